@@ -1,0 +1,9 @@
+//! Pure, dialect-blind functions of a policy.
+
+pub mod graph;
+mod project;
+pub mod review;
+pub mod scenarios;
+pub mod venn;
+
+pub use project::Project;

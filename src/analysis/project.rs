@@ -1,0 +1,71 @@
+//! Texts together with the policy that they mean.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::dialect::Dialect;
+use crate::model::{Access, Intent, Policy, Query, Question, Run, Subject};
+use crate::text::Msg;
+use crate::workspace::{Edit, Snapshot};
+
+/// Immutable and cheap to clone: an edit makes a new one.
+#[derive(Clone)]
+pub struct Project {
+    pub dialect: &'static Dialect,
+    pub files: Snapshot,
+    pub policy: Arc<dyn Policy>,
+}
+
+impl Project {
+    pub fn load(dialect: &'static Dialect, files: Snapshot) -> Self {
+        Self { dialect, policy: (dialect.load)(&files), files }
+    }
+
+    pub fn with(&self, edit: &Edit) -> Result<Self, Msg> {
+        Ok(Self::load(self.dialect, self.files.with(edit)?))
+    }
+
+    /// The project once the intent is carried out.
+    pub fn after(&self, intent: &Intent) -> Result<Self, Msg> {
+        match intent {
+            Intent::All(intents) => intents.iter().try_fold(self.clone(), |project, intent| project.after(intent)),
+            Intent::Text(edit) => self.with(edit),
+            _ => self.with(&self.policy.plan(&self.files, intent)?),
+        }
+    }
+
+    /// The answer to a query, as `query` prints it.
+    pub fn answer(&self, query: &Query, run: &Run) -> Result<Value, Msg> {
+        let policy = &self.policy;
+        let health = policy.health();
+        let subject = || policy.resolve(&query.subject);
+        let mut answer = match &query.question {
+            Question::Valid => json!({ "valid": health.refusal.is_none(), "paths": health.paths }),
+            Question::Tools => self.tools_answer(&subject()?),
+            Question::Call(call) => json!(policy.decide(&subject()?, call, run)),
+            Question::Spawn { target } => json!(policy.spawn(&subject()?, target.as_deref(), run)),
+            Question::Hooks(firing) => json!(policy.fire(&subject()?, firing, run)),
+        };
+        answer["runtime"] = json!(self.dialect.runtime);
+        if let Some(refusal) = health.refusal {
+            answer["refusal"] = json!(refusal);
+        }
+        if !health.personal.is_empty() {
+            answer["personal"] = json!(health.personal);
+        }
+        Ok(answer)
+    }
+
+    fn tools_answer(&self, subject: &Subject) -> Value {
+        let set = self.policy.tools(subject);
+        let with = |access: Access| set.iter().filter(move |(_, state)| state.access == access).map(|(name, _)| name);
+        json!({
+            "tools": set.effective().collect::<Vec<_>>(),
+            "ask": with(Access::Ask).collect::<Vec<_>>(),
+            "conditional": with(Access::Conditional).collect::<Vec<_>>(),
+            "unknown": with(Access::Unknown).collect::<Vec<_>>(),
+            "unbounded": set.unbounded,
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! Findings, capabilities and differences.

@@ -1,0 +1,8 @@
+//! `export`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args) -> anyhow::Result<bool> {
+    unimplemented!("export")
+}

@@ -1,0 +1,1 @@
+//! A three-layer policy as files that a runtime enforces.

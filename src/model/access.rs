@@ -1,0 +1,120 @@
+//! Which tools a session has, layer by layer.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::text::Msg;
+
+/// A column of the Layers view, and its circle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layer {
+    Left,
+    Middle,
+    Right,
+}
+
+impl Layer {
+    pub const ALL: [Self; 3] = [Self::Left, Self::Middle, Self::Right];
+}
+
+/// A set of layers, and so a region of the diagram.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Region(u8);
+
+impl Region {
+    pub const OUTSIDE: Self = Self(0);
+    pub const CENTRE: Self = Self(7);
+
+    pub fn new([left, middle, right]: [bool; 3]) -> Self {
+        Self(u8::from(left) | u8::from(middle) << 1 | u8::from(right) << 2)
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(Self)
+    }
+
+    pub fn has(self, layer: Layer) -> bool {
+        self.0 & 1 << layer as u8 != 0
+    }
+
+    #[must_use]
+    pub fn with(self, layer: Layer, inside: bool) -> Self {
+        Self(self.0 & !(1 << layer as u8) | u8::from(inside) << layer as u8)
+    }
+
+    pub fn layers(self) -> impl Iterator<Item = Layer> {
+        Layer::ALL.into_iter().filter(move |layer| self.has(*layer))
+    }
+
+    /// From 0 to 7.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What a session can do with a tool, over all inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Access {
+    Allowed,
+    /// The answer turns on the input.
+    Conditional,
+    Ask,
+    Unknown,
+    Blocked,
+}
+
+impl Access {
+    pub fn label(self) -> Msg {
+        match self {
+            Self::Allowed => msg!("access-allowed"),
+            Self::Conditional => msg!("access-conditional"),
+            Self::Ask => msg!("access-ask"),
+            Self::Unknown => msg!("access-unknown"),
+            Self::Blocked => msg!("access-blocked"),
+        }
+    }
+}
+
+/// `access` is `Blocked` exactly when `region` is not the centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ToolState {
+    /// The layers that let the tool through.
+    pub region: Region,
+    pub access: Access,
+}
+
+/// Every tool that the project knows, as one session sees it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ToolSet {
+    /// Sorted. A policy hands the same allocation to all its subjects, so that sets compare quickly.
+    pub names: Arc<[Arc<str>]>,
+    /// One for each name.
+    pub states: Vec<ToolState>,
+    /// A tool named nowhere in the project would pass too.
+    pub unbounded: bool,
+}
+
+impl ToolSet {
+    pub fn iter(&self) -> impl Iterator<Item = (&Arc<str>, ToolState)> {
+        self.names.iter().zip(self.states.iter().copied())
+    }
+
+    pub fn get(&self, tool: &str) -> Option<ToolState> {
+        let index = self.names.binary_search_by(|name| (**name).cmp(tool)).ok()?;
+        self.states.get(index).copied()
+    }
+
+    /// The access to any tool, named in the project or not.
+    pub fn access(&self, tool: &str) -> Access {
+        let unnamed = if self.unbounded { Access::Allowed } else { Access::Blocked };
+        self.get(tool).map_or(unnamed, |state| state.access)
+    }
+
+    /// The tools that the session has: the centre of the diagram.
+    pub fn effective(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.iter().filter(|(_, state)| state.region == Region::CENTRE).map(|(name, _)| name)
+    }
+}

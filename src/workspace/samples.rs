@@ -1,0 +1,42 @@
+//! The sample projects, embedded so that an installed binary has them.
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use super::Memory;
+use crate::text::Msg;
+
+static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-projects");
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample(&'static Dir<'static>);
+
+impl Sample {
+    pub fn all() -> impl Iterator<Item = Self> {
+        SAMPLES.dirs().map(Self)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|sample| sample.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0.path().to_str().unwrap_or_default()
+    }
+
+    pub fn description(self) -> Msg {
+        msg!(format!("sample-{}", self.name()))
+    }
+
+    pub fn files(self) -> Memory {
+        let mut files = Vec::new();
+        let mut pending: Vec<&DirEntry<'_>> = self.0.entries().iter().collect();
+        while let Some(entry) = pending.pop() {
+            pending.extend(entry.children());
+            let text = entry.as_file().and_then(|file| file.contents_utf8());
+            if let (Some(text), Ok(path)) = (text, entry.path().strip_prefix(self.0.path())) {
+                files.push((path.to_string_lossy().replace('\\', "/"), text));
+            }
+        }
+        files.into_iter().collect()
+    }
+}
