@@ -1,5 +1,6 @@
 //! Pure, dialect-blind functions of a policy.
 
+pub mod chain;
 pub mod graph;
 mod project;
 pub mod review;

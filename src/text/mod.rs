@@ -2,6 +2,7 @@
 
 mod catalog;
 mod nearest;
+mod script;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use catalog::message_ids;
 pub use nearest::nearest;
+pub use script::{deceptive, estimate_tokens, is_invisible};
 
 /// Builds a [`Msg`]: `msg!("tool-blocked", tool = name, count = 3)`.
 ///

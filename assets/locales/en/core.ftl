@@ -13,3 +13,6 @@ verdict-unless = { $decision }, unless { $unless }{ $more ->
 
 folder-has-no-policy = { $folder } holds no policy. Looked for { $sought }.
 folder-has-several = { $folder } holds several policies: { $dialects }. Choose one with --dialect.
+
+name-invisible = it holds the invisible character { $code }
+name-look-alike = “{ $character }” ({ $code }) only looks like “{ $twin }”

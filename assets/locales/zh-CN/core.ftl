@@ -13,3 +13,6 @@ verdict-unless = { $decision }，除非{ $unless }{ $more ->
 
 folder-has-no-policy = { $folder } 中没有策略。已查找：{ $sought }。
 folder-has-several = { $folder } 中有多种策略：{ $dialects }。请用 --dialect 选择一种。
+
+name-invisible = 其中含有不可见字符 { $code }
+name-look-alike = “{ $character }”（{ $code }）只是看起来像“{ $twin }”
