@@ -11,6 +11,7 @@ pub mod cli;
 pub mod dialect;
 pub mod export;
 pub mod model;
+pub mod palette;
 pub mod platform;
 pub mod report;
 pub mod script;

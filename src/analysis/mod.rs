@@ -2,6 +2,7 @@
 
 pub mod chain;
 pub mod graph;
+pub mod impact;
 mod project;
 pub mod review;
 pub mod scenarios;

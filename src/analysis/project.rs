@@ -45,6 +45,7 @@ impl Project {
             Question::Tools => self.tools_answer(&subject()?),
             Question::Call(call) => json!(policy.decide(&subject()?, call, run)),
             Question::Spawn { target } => json!(policy.spawn(&subject()?, target.as_deref(), run)),
+            Question::Play { actions } => json!(policy.play(&subject()?, actions, run)),
             Question::Hooks(firing) => json!(policy.fire(&subject()?, firing, run)),
         };
         answer["runtime"] = json!(self.dialect.runtime);

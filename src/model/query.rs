@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Subject;
+use super::{Action, Subject};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Query {
@@ -23,6 +23,10 @@ pub enum Question {
         target: Option<String>,
     },
     Valid,
+    /// Several things done in a row, as in a scenario.
+    Play {
+        actions: Vec<Action>,
+    },
     /// Which handlers an event calls.
     #[serde(alias = "hook-order")]
     Hooks(Firing),

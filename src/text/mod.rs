@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use catalog::message_ids;
 pub use nearest::nearest;
-pub use script::{deceptive, estimate_tokens, is_invisible};
+pub use script::{deceptive, estimate_tokens, is_invisible, visible};
 
 /// Builds a [`Msg`]: `msg!("tool-blocked", tool = name, count = 3)`.
 ///

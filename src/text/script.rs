@@ -1,8 +1,11 @@
 //! What the characters of a text reveal: its length for a model, and whether it is what it seems.
 
+use std::borrow::Cow;
+
 use unicode_security::{MixedScript, skeleton};
 
 use super::Msg;
+use crate::msg;
 
 fn is_han_or_kana(character: char) -> bool {
     matches!(character, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
@@ -18,6 +21,15 @@ pub fn is_invisible(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
         || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// The text with each invisible character spelt out, so that it cannot hide or reorder anything.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_invisible) {
+        return text.into();
+    }
+    let spelt = |c: char| if is_invisible(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spelt).collect::<String>().into()
 }
 
 /// Why a name is not what it looks like, if it is not.

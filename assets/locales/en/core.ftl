@@ -16,3 +16,14 @@ folder-has-several = { $folder } holds several policies: { $dialects }. Choose o
 
 name-invisible = it holds the invisible character { $code }
 name-look-alike = “{ $character }” ({ $code }) only looks like “{ $twin }”
+
+venn-title = What { $agent } can use
+venn-effective = Effective · { $count }
+venn-effective-unbounded = Effective · { $count } + any other
+venn-outside = Outside every circle
+region-centre = Effective tools
+region-stopped-by-one = Stopped only by { $layer }
+region-stopped-by-two = Stopped by { $first } and { $second }
+region-unreachable = { $tool } cannot go there. { $reason }
+impact-line = { $agents }: { $tools } → { $access }
+impact-unnamed-tools = every tool that no list names

@@ -16,3 +16,14 @@ folder-has-several = { $folder } 中有多种策略：{ $dialects }。请用 --d
 
 name-invisible = 其中含有不可见字符 { $code }
 name-look-alike = “{ $character }”（{ $code }）只是看起来像“{ $twin }”
+
+venn-title = { $agent } 可以使用的工具
+venn-effective = 生效 · { $count }
+venn-effective-unbounded = 生效 · { $count } + 其他任何工具
+venn-outside = 三个圆之外
+region-centre = 生效的工具
+region-stopped-by-one = 仅被 { $layer } 拦截
+region-stopped-by-two = 被 { $first } 和 { $second } 拦截
+region-unreachable = { $tool } 无法移到那里。{ $reason }
+impact-line = { $agents }：{ $tools } → { $access }
+impact-unnamed-tools = 所有未列出的工具

@@ -1,1 +1,12 @@
-//! The diagram.
+//! The diagram: where its circles and tools go, and the edit that moves a tool.
+
+mod geometry;
+mod layout;
+mod moves;
+mod packing;
+mod svg;
+
+pub use geometry::{Circles, Frame};
+pub use layout::{CHIP_FONT, Chip, Content, Layout, mark};
+pub use moves::{move_tool, region_name};
+pub use svg::{escape, svg};

@@ -1,0 +1,112 @@
+//! What an edit does to tool lists beyond what was asked of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::Project;
+use crate::model::{Access, Cancel, Control, Intent, Subject, ToolSet};
+use crate::text::Msg;
+
+/// The same change of access to the same tools, for one or more agents.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SideEffect {
+    pub agents: Vec<String>,
+    pub tools: Vec<Arc<str>>,
+    pub after: Access,
+    pub wider: bool,
+}
+
+impl SideEffect {
+    pub fn describe(&self) -> Msg {
+        let tools = if self.tools.is_empty() { msg!("impact-unnamed-tools") } else { Msg::names(&self.tools) };
+        msg!("impact-line", agents = Msg::names(&self.agents), tools = tools, access = self.after.label())
+    }
+}
+
+/// The changes that `intent`, meant for `subject`, brings to other agents or to other tools; widenings first.
+pub fn side_effects(
+    before: &Project,
+    after: &Project,
+    subject: &Subject,
+    intent: &Intent,
+    cancel: &Cancel,
+) -> Vec<SideEffect> {
+    let asked = asked_tools([before, after], subject, intent);
+    let remaining: BTreeSet<Subject> = after.policy.agents().into_iter().map(|node| node.subject).collect();
+    let others = before.policy.agents().into_iter().map(|node| node.subject).filter(|other| remaining.contains(other));
+    let subjects: BTreeSet<Subject> = others.chain(after.policy.resolve(subject).ok()).collect();
+
+    let mut groups: BTreeMap<(bool, Access, Vec<Arc<str>>), BTreeSet<String>> = BTreeMap::new();
+    let mut pairing = Pairing::default();
+    for other in subjects.iter().take_while(|_| !cancel.is_cancelled()) {
+        let (old, new) = (before.policy.tools(other), after.policy.tools(other));
+        let own = other.agent == subject.agent;
+        let mut changed: BTreeMap<(bool, Access), Vec<Arc<str>>> = BTreeMap::new();
+        for (tool, old, new) in pairing.differences(&old, &new) {
+            if !own || asked.as_ref().is_some_and(|asked| !asked.contains(tool)) {
+                changed.entry((new > old, new)).or_default().push(tool.clone());
+            }
+        }
+        if old.unbounded != new.unbounded && (!own || asked.is_some()) {
+            changed.entry((old.unbounded, new.access(""))).or_default();
+        }
+        for ((narrower, access), tools) in changed {
+            groups.entry((narrower, access, tools)).or_default().insert(other.name().to_owned());
+        }
+    }
+    let effect = |((narrower, after, tools), agents): ((bool, _, _), BTreeSet<_>)| SideEffect {
+        agents: agents.into_iter().collect(),
+        tools,
+        after,
+        wider: !narrower,
+    };
+    groups.into_iter().map(effect).collect()
+}
+
+/// The tools that an intent names, the members of a group included; `None` if it is not about particular tools.
+fn asked_tools(projects: [&Project; 2], subject: &Subject, intent: &Intent) -> Option<BTreeSet<Arc<str>>> {
+    match intent {
+        Intent::Place { tool, .. } => Some([tool.as_str().into()].into()),
+        Intent::Add(key, entry) | Intent::Remove(key, entry) => {
+            let sections = projects.iter().flat_map(|project| project.policy.columns(subject)).flat_map(|c| c.sections);
+            let items =
+                sections
+                    .flat_map(|section| section.fields)
+                    .filter(|field| field.key == *key)
+                    .flat_map(|field| if let Control::List(list) = field.control { list.items } else { Vec::new() });
+            let members = items.filter(|item| *item.text == **entry).flat_map(|item| item.tools);
+            Some(members.chain([entry.as_str().into()]).collect())
+        }
+        Intent::All(intents) => {
+            let each: Option<Vec<_>> = intents.iter().map(|intent| asked_tools(projects, subject, intent)).collect();
+            Some(each?.into_iter().flatten().collect())
+        }
+        _ => None,
+    }
+}
+
+type Names = Arc<[Arc<str>]>;
+
+/// Each name of two tool sets with its index in both. Worked out once, as a policy's sets share their names.
+#[derive(Default)]
+struct Pairing {
+    of: [Names; 2],
+    indices: Vec<(Arc<str>, [Option<usize>; 2])>,
+}
+
+impl Pairing {
+    fn differences(&mut self, old: &ToolSet, new: &ToolSet) -> impl Iterator<Item = (&Arc<str>, Access, Access)> {
+        if !Arc::ptr_eq(&self.of[0], &old.names) || !Arc::ptr_eq(&self.of[1], &new.names) {
+            self.of = [old.names.clone(), new.names.clone()];
+            let names: BTreeSet<&Arc<str>> = old.names.iter().chain(new.names.iter()).collect();
+            let paired = |name: &Arc<str>| (name.clone(), [old, new].map(|set| set.names.binary_search(name).ok()));
+            self.indices = names.into_iter().map(paired).collect();
+        }
+        let unnamed = [old.access(""), new.access("")];
+        self.indices.iter().filter_map(move |(name, [in_old, in_new])| {
+            let before = in_old.map_or(unnamed[0], |index| old.states[index].access);
+            let after = in_new.map_or(unnamed[1], |index| new.states[index].access);
+            (before != after).then_some((name, before, after))
+        })
+    }
+}
