@@ -36,7 +36,7 @@ pub fn side_effects(
     let others = before.policy.agents().into_iter().map(|node| node.subject).filter(|other| remaining.contains(other));
     let subjects: BTreeSet<Subject> = others.chain(after.policy.resolve(subject).ok()).collect();
 
-    let mut groups: BTreeMap<(bool, Access, Vec<Arc<str>>), BTreeSet<String>> = BTreeMap::new();
+    let mut groups: BTreeMap<_, BTreeSet<String>> = BTreeMap::new();
     let mut pairing = Pairing::default();
     for other in subjects.iter().take_while(|_| !cancel.is_cancelled()) {
         let (old, new) = (before.policy.tools(other), after.policy.tools(other));

@@ -130,7 +130,8 @@ macro_rules! arg_from {
 
 arg_from!(text => Self::Msg(Msg::verbatim(text)); &str, String, Arc<str>, Cow<'_, str>);
 arg_from!(text => Self::from(&**text); &String, &Arc<str>, &&str);
-arg_from!(number => Self::Number(number.into()); i32, u32, i64);
+arg_from!(number => Self::Number(number); i64);
+arg_from!(number => Self::Number(number.into()); i32, u32);
 arg_from!(number => Self::Number(i64::try_from(number).unwrap_or(i64::MAX)); usize, u64);
 arg_from!(message => Self::Msg(message); Msg);
 arg_from!(message => Self::Msg(message.clone()); &Msg);
