@@ -69,11 +69,10 @@ fn asked_tools(projects: [&Project; 2], subject: &Subject, intent: &Intent) -> O
         Intent::Place { tool, .. } => Some([tool.as_str().into()].into()),
         Intent::Add(key, entry) | Intent::Remove(key, entry) => {
             let sections = projects.iter().flat_map(|project| project.policy.columns(subject)).flat_map(|c| c.sections);
-            let items =
-                sections
-                    .flat_map(|section| section.fields)
-                    .filter(|field| field.key == *key)
-                    .flat_map(|field| if let Control::List(list) = field.control { list.items } else { Vec::new() });
+            let items = sections
+                .flat_map(|section| section.fields)
+                .filter(|field| field.key == *key)
+                .flat_map(|field| if let Control::List(list) = field.control { list.items } else { Vec::new() });
             let members = items.filter(|item| *item.text == **entry).flat_map(|item| item.tools);
             Some(members.chain([entry.as_str().into()]).collect())
         }
