@@ -1,7 +1,12 @@
 //! All that differs between operating systems.
 
-use std::fs::OpenOptions;
-use std::path::PathBuf;
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::io;
+#[cfg(unix)]
+pub use std::os::unix::fs::symlink;
+#[cfg(windows)]
+pub use std::os::windows::fs::symlink_file as symlink;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
 /// Where Claude Code's managed settings are.
@@ -41,4 +46,32 @@ pub fn owner_only(options: &mut OpenOptions) -> &mut OpenOptions {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
     options
+}
+
+/// Creates a folder, and those on the way to it, that only their owner can enter.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Makes a file that is created executable, as far as the user's mask allows.
+pub fn executable(options: &mut atomic_write_file::OpenOptions) -> &mut atomic_write_file::OpenOptions {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o777);
+    options
+}
+
+/// Whether a read-only folder refuses new files. On Windows that flag means something else.
+pub const FOLDERS_CAN_BE_READ_ONLY: bool = cfg!(unix);
+
+/// What to lock while saving in these folders: the folders themselves, which leaves no file behind,
+/// or where they cannot be locked, one file for all.
+pub fn lock_handles(folders: impl IntoIterator<Item = PathBuf>) -> Vec<File> {
+    if cfg!(unix) {
+        folders.into_iter().flat_map(File::open).collect()
+    } else {
+        File::create(std::env::temp_dir().join("policy-studio-save.lock")).into_iter().collect()
+    }
 }

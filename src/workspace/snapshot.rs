@@ -1,38 +1,29 @@
 //! A project's texts at one moment: what was read, with unsaved edits on top.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::base::Base;
 use super::{Backend, Change, Disk, Edit, Entry, FilePath, Machine, Memory, ReadError, Root, Scope, Source, Splice};
 use crate::text::Msg;
+
+const MAX_WALK_DEPTH: usize = 12;
 
 /// Immutable and cheap to clone. A file is read when first asked for, and never again.
 #[derive(Clone)]
 pub struct Snapshot {
-    base: Arc<Base>,
+    pub(super) base: Arc<Base>,
     /// `None` stands for a deleted file.
     edited: Arc<BTreeMap<FilePath, Option<Arc<Source>>>>,
-}
-
-struct Base {
-    backend: Arc<dyn Backend>,
-    folder: PathBuf,
-    machine: Machine,
-    files: Mutex<FxHashMap<FilePath, Result<Arc<Source>, ReadError>>>,
-    folders: Mutex<FxHashMap<FilePath, Vec<Entry>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Where each moved file lay at first.
+    pub(super) origins: Arc<BTreeMap<FilePath, FilePath>>,
 }
 
 impl Snapshot {
     pub fn new(backend: Arc<dyn Backend>, folder: PathBuf, machine: Machine) -> Self {
-        let base = Base { backend, folder, machine, files: Mutex::default(), folders: Mutex::default() };
-        Self { base: Arc::new(base), edited: Arc::default() }
+        let base = Arc::new(Base::new(backend, folder, machine));
+        Self { base, edited: Arc::default(), origins: Arc::default() }
     }
 
     pub fn of_folder(folder: &Path, machine: Machine) -> Result<Self, Msg> {
@@ -60,18 +51,14 @@ impl Snapshot {
     }
 
     pub fn folder(&self, root: Root) -> &Path {
-        match root {
-            Root::Project => &self.base.folder,
-            Root::Home => &self.base.machine.home,
-            Root::Managed => &self.base.machine.managed,
-        }
+        self.base.folder(root)
     }
 
     pub fn absolute(&self, path: &FilePath) -> PathBuf {
-        self.folder(path.root()).join(path.relative())
+        self.base.absolute(path)
     }
 
-    fn in_scope(&self, path: &FilePath) -> bool {
+    pub(super) fn in_scope(&self, path: &FilePath) -> bool {
         path.root() == Root::Project || self.machine().scope == Scope::Machine
     }
 
@@ -82,13 +69,7 @@ impl Snapshot {
         if !self.in_scope(path) {
             return Err(ReadError::Missing);
         }
-        let mut files = lock(&self.base.files);
-        if let Some(known) = files.get(path) {
-            return known.clone();
-        }
-        let read = self.base.backend.read(path, &self.absolute(path)).map(|text| Source::new(path.clone(), text));
-        files.insert(path.clone(), read.clone());
-        read
+        self.base.read(path)
     }
 
     /// The file to splice into: empty if it is missing, an error if it cannot be read.
@@ -109,12 +90,15 @@ impl Snapshot {
         if !self.in_scope(folder) {
             return Vec::new();
         }
-        let stored = lock(&self.base.folders)
-            .entry(folder.clone())
-            .or_insert_with(|| self.base.backend.list(folder, &self.absolute(folder)))
-            .clone();
-        let mut entries: BTreeSet<Entry> = stored.into_iter().collect();
-        let below = || self.edited.iter().filter_map(|(path, source)| Some((path.under(folder)?, source.is_some())));
+        let stored = self.base.list(folder);
+        if self.edited.is_empty() {
+            return stored.to_vec();
+        }
+        let mut entries: BTreeSet<Entry> = stored.iter().cloned().collect();
+        let below = || {
+            let from_here = self.edited.range(folder.child("")..);
+            from_here.map_while(|(path, source)| Some((path.under(folder)?, source.is_some())))
+        };
         for (rest, _) in below().filter(|(_, present)| !present) {
             let entry = Entry::leading_to(rest);
             if !entry.is_folder || self.list(&folder.child(&entry.name)).is_empty() {
@@ -125,16 +109,20 @@ impl Snapshot {
         entries.into_iter().collect()
     }
 
-    /// The files below a folder, at most 12 folders deep, so that a cycle of links ends.
+    /// The files below a folder, at most 12 folders deep. A folder that links make reachable in several
+    /// ways is entered once, by the shortest, and a link to a folder above is not followed.
     pub fn walk(&self, folder: &FilePath) -> Vec<FilePath> {
+        let top = self.base.real_path(folder);
+        let mut entered: BTreeSet<PathBuf> = top.ancestors().map(Path::to_owned).collect();
         let mut files = Vec::new();
-        let mut pending = vec![(folder.clone(), 0)];
-        while let Some((folder, depth)) = pending.pop() {
+        let mut pending = VecDeque::from([(folder.clone(), 0)]);
+        while let Some((folder, depth)) = pending.pop_front() {
             for entry in self.list(&folder) {
-                match entry.is_folder {
-                    true if depth < 12 => pending.push((folder.child(&entry.name), depth + 1)),
-                    true => {}
-                    false => files.push(folder.child(&entry.name)),
+                let path = folder.child(&entry.name);
+                if !entry.is_folder {
+                    files.push(path);
+                } else if depth < MAX_WALK_DEPTH && entered.insert(self.base.real_path(&path)) {
+                    pending.push_back((path, depth + 1));
                 }
             }
         }
@@ -142,42 +130,80 @@ impl Snapshot {
         files
     }
 
+    /// A file that cannot be read is never replaced, moved or deleted, since that could not be undone.
     pub fn with(&self, edit: &Edit) -> Result<Self, Msg> {
         let mut next = self.clone();
         for change in &edit.0 {
             match change {
                 Change::Splice(path, splices) => {
                     let text = Splice::apply(splices, &next.editable(path)?.text);
-                    next.put(path, Some(text.ok_or_else(|| msg!("edit-does-not-fit", file = path))?));
+                    next.write(path, Some(text.ok_or_else(|| msg!("edit-does-not-fit", file = path))?));
                 }
-                Change::Write(path, text) => next.put(path, Some(text.clone())),
-                Change::Move { from, to } => {
-                    next.put(to, Some(next.editable(from)?.text.clone()));
-                    next.put(from, None);
-                }
-                Change::Delete(path) => next.put(path, None),
+                Change::Write(path, text) => next.editable(path).map(|_| next.write(path, Some(text.clone())))?,
+                Change::Move { from, to } => next.relocate(from, to)?,
+                Change::Delete(path) => next.editable(path).map(|_| next.write(path, None))?,
             }
         }
         Ok(next)
     }
 
-    fn put(&mut self, path: &FilePath, text: Option<String>) {
-        let unchanged = match self.unedited().read(path) {
-            Ok(stored) => text.as_ref() == Some(&stored.text),
-            Err(error) => text.is_none() && error == ReadError::Missing,
-        };
+    fn relocate(&mut self, from: &FilePath, to: &FilePath) -> Result<(), Msg> {
+        if from == to || !self.exists(from) {
+            return Ok(());
+        }
+        if self.exists(to) {
+            return Err(msg!("file-exists", file = to));
+        }
+        self.write(to, Some(self.editable(from)?.text.clone()));
+        self.write(from, None);
+        let origin = self.origins.get(from).unwrap_or(from).clone();
+        Arc::make_mut(&mut self.origins).insert(to.clone(), origin);
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, path: &FilePath, text: Option<String>) {
+        self.put(path, text.map(|text| Source::new(path.clone(), text)));
+    }
+
+    pub(super) fn put(&mut self, path: &FilePath, source: Option<Arc<Source>>) {
+        let unchanged = Source::same(self.stored(path).as_ref(), source.as_ref());
         let edited = Arc::make_mut(&mut self.edited);
         if unchanged {
             edited.remove(path);
         } else {
-            edited.insert(path.clone(), text.map(|text| Source::new(path.clone(), text)));
+            edited.insert(path.clone(), source);
         }
+    }
+
+    /// A file as it was read, before any edit.
+    pub(super) fn stored(&self, path: &FilePath) -> Option<Arc<Source>> {
+        self.in_scope(path).then(|| self.base.read(path).ok()).flatten()
+    }
+
+    /// The same edits on top of other stored texts.
+    pub(super) fn on_top_of(&self, base: Base) -> Self {
+        let mut next = Self { base: Arc::new(base), edited: Arc::default(), origins: self.origins.clone() };
+        for (path, source) in self.edited.iter() {
+            next.put(path, source.clone());
+        }
+        next
     }
 
     /// The same project without its unsaved edits.
     #[must_use]
     pub fn unedited(&self) -> Self {
-        Self { base: self.base.clone(), edited: Arc::default() }
+        Self { base: self.base.clone(), edited: Arc::default(), origins: Arc::default() }
+    }
+
+    /// How many stored files have been read so far.
+    pub fn file_count(&self) -> usize {
+        self.base.file_count()
+    }
+
+    /// Every file read so far or made by an edit, as it stands now.
+    pub fn known(&self) -> Vec<Arc<Source>> {
+        let paths: BTreeSet<FilePath> = self.base.files().into_iter().chain(self.edited.keys().cloned()).collect();
+        paths.iter().filter_map(|path| self.read(path).ok()).collect()
     }
 
     /// The files that differ from what was read, with their new text; `None` for a deleted one.

@@ -23,6 +23,14 @@ impl Source {
         Arc::new(Self { path, text: text.into(), line_starts: OnceLock::new(), parsed: Mutex::default() })
     }
 
+    /// Whether two versions of a file, either of which may not exist, hold the same text.
+    pub fn same(one: Option<&Arc<Self>>, other: Option<&Arc<Self>>) -> bool {
+        match (one, other) {
+            (Some(one), Some(other)) => Arc::ptr_eq(one, other) || one.text == other.text,
+            _ => one.is_none() && other.is_none(),
+        }
+    }
+
     /// What `parse` makes of this text, kept per result type so that an edit parses only its own file.
     pub fn parsed<T: Send + Sync + 'static>(&self, parse: impl FnOnce(&Self) -> T) -> Arc<T> {
         let kept = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);

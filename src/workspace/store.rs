@@ -30,18 +30,13 @@ pub struct Machine {
 
 impl Machine {
     pub fn current(scope: Scope, managed: Option<PathBuf>) -> Self {
-        let system = match std::env::consts::OS {
-            "macos" => "/Library/Application Support/ClaudeCode",
-            "windows" => r"C:\Program Files\ClaudeCode",
-            _ => "/etc/claude-code",
-        };
         let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         };
         Self {
             scope,
             home: std::env::home_dir().unwrap_or_default(),
-            managed: managed.unwrap_or_else(|| system.into()),
+            managed: managed.unwrap_or_else(crate::platform::managed_folder),
             env: std::env::vars_os().filter_map(text).collect(),
         }
     }
@@ -54,6 +49,17 @@ pub enum ReadError {
     Unreadable(Msg),
 }
 
+impl ReadError {
+    pub(super) fn of(path: &FilePath, error: &io::Error) -> Self {
+        Self::Unreadable(match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => return Self::Missing,
+            io::ErrorKind::InvalidData => msg!("file-not-utf8", file = path),
+            io::ErrorKind::FileTooLarge => msg!("file-too-large", file = path, limit = MAX_FILE_BYTES >> 20),
+            _ => msg!("file-unreadable", file = path, cause = error.to_string()),
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     pub name: String,
@@ -64,23 +70,24 @@ pub struct Entry {
 pub trait Backend: Send + Sync {
     fn read(&self, path: &FilePath, absolute: &Path) -> Result<String, ReadError>;
     fn list(&self, folder: &FilePath, absolute: &Path) -> Vec<Entry>;
+
+    /// Where a folder really is, once links are followed.
+    fn real_path(&self, _folder: &FilePath, absolute: &Path) -> PathBuf {
+        absolute.to_owned()
+    }
 }
 
 pub struct Disk;
 
 impl Backend for Disk {
     fn read(&self, path: &FilePath, absolute: &Path) -> Result<String, ReadError> {
-        let failed = |error: io::Error| match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
-            io::ErrorKind::InvalidData => ReadError::Unreadable(msg!("file-not-utf8", file = path)),
-            _ => ReadError::Unreadable(msg!("file-unreadable", file = path, cause = error.to_string())),
-        };
+        let failed = |error| ReadError::of(path, &error);
         let metadata = fs::metadata(absolute).map_err(failed)?;
         if !metadata.is_file() {
             return Err(ReadError::Unreadable(msg!("file-not-regular", file = path)));
         }
         if metadata.len() > MAX_FILE_BYTES {
-            return Err(ReadError::Unreadable(msg!("file-too-large", file = path, limit = MAX_FILE_BYTES >> 20)));
+            return Err(failed(io::ErrorKind::FileTooLarge.into()));
         }
         fs::read_to_string(absolute).map_err(failed)
     }
@@ -92,6 +99,10 @@ impl Backend for Disk {
             Some(Entry { name: entry.file_name().into_string().ok()?, is_folder })
         };
         fs::read_dir(absolute).into_iter().flatten().flatten().filter_map(entry).collect()
+    }
+
+    fn real_path(&self, _: &FilePath, absolute: &Path) -> PathBuf {
+        absolute.canonicalize().unwrap_or_else(|_| absolute.to_owned())
     }
 }
 

@@ -1,0 +1,135 @@
+//! Standard output: coloured only for a person, and never steered by a project's text.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write as _};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+
+use serde::Serialize;
+
+use crate::analysis::Project;
+use crate::model::Tone;
+use crate::text::{Lang, Msg};
+
+pub struct Terminal {
+    out: BufWriter<StdoutLock<'static>>,
+    lang: Lang,
+    colour: bool,
+    failure: Option<io::Error>,
+}
+
+/// What can move the cursor, start a new line or reorder the text around it.
+fn steers(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escaped(text: &str, needs_it: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&needs_it) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            _ if !needs_it(character) => safe.push(character),
+            '\n' => safe.push_str("\\n"),
+            '\t' => safe.push_str("\\t"),
+            _ => drop(write!(safe, "\\u{:04x}", u32::from(character))),
+        }
+    }
+    safe.into()
+}
+
+/// The text on one line, with control characters spelt out.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    escaped(text, steers)
+}
+
+impl Terminal {
+    pub fn new(lang: Lang) -> Self {
+        let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let capable = io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
+        let colour = !set("NO_COLOR") && (capable || set("CLICOLOR_FORCE"));
+        Self { out: BufWriter::new(io::stdout().lock()), lang, colour, failure: None }
+    }
+
+    pub fn say(&self, message: &Msg) -> String {
+        clean(&message.text(self.lang)).into_owned()
+    }
+
+    pub fn paint(&self, tone: Tone, text: &str) -> String {
+        match tone {
+            Tone::Plain => clean(text).into_owned(),
+            Tone::Good => self.styled("32", text),
+            Tone::Caution => self.styled("33", text),
+            Tone::Bad => self.styled("31", text),
+            Tone::Muted => self.styled("2", text),
+        }
+    }
+
+    pub fn strong(&self, text: &str) -> String {
+        self.styled("1", text)
+    }
+
+    fn styled(&self, code: &str, text: &str) -> String {
+        if self.colour { format!("\x1b[{code}m{}\x1b[0m", clean(text)) } else { clean(text).into_owned() }
+    }
+
+    /// Printed as it is: a project's text must have been through [`clean`], or one of the methods above.
+    pub fn line(&mut self, text: impl Display) {
+        self.raw(&format!("{text}\n"));
+    }
+
+    pub fn raw(&mut self, text: &str) {
+        if self.failure.is_none() {
+            self.failure = self.out.write_all(text.as_bytes()).err();
+        }
+    }
+
+    pub fn json(&mut self, value: &impl Serialize) {
+        self.encoded(serde_json::to_string_pretty(value));
+    }
+
+    /// One line, sent at once. Returns whether anyone still reads.
+    pub fn json_line(&mut self, value: &impl Serialize) -> bool {
+        self.encoded(serde_json::to_string(value));
+        self.flush();
+        self.failure.is_none()
+    }
+
+    fn encoded(&mut self, json: serde_json::Result<String>) {
+        match json {
+            // What is left to escape can stand only inside a string, where the escape means the same.
+            Ok(json) => self.line(escaped(&json, |character| character != '\n' && steers(character))),
+            Err(error) => self.failure = Some(error.into()),
+        }
+    }
+
+    /// What the reader must know before any answer: a refusal, the runtime, and personal settings.
+    pub fn preamble(&mut self, project: &Project) {
+        let health = project.policy.health();
+        if let Some(refusal) = &health.refusal {
+            self.remark(Tone::Bad, &msg!("cli-refusal", refusal = refusal));
+        }
+        self.remark(Tone::Muted, &msg!("cli-runtime", runtime = project.dialect.runtime));
+        if !health.personal.is_empty() {
+            self.remark(Tone::Caution, &msg!("cli-personal", sources = Msg::names(&health.personal)));
+        }
+        self.line("");
+    }
+
+    pub fn remark(&mut self, tone: Tone, message: &Msg) {
+        self.line(self.paint(tone, &self.say(message)));
+    }
+
+    fn flush(&mut self) {
+        if self.failure.is_none() {
+            self.failure = self.out.flush().err();
+        }
+    }
+
+    /// A reader that stopped early, such as `head`, is no failure.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush();
+        self.failure.filter(|error| error.kind() != io::ErrorKind::BrokenPipe).map_or(Ok(()), Err)
+    }
+}

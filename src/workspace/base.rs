@@ -1,0 +1,127 @@
+//! What has been read from a backend, kept so that nothing is read twice.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{Backend, Entry, FilePath, Machine, ReadError, Root, Snapshot, Source};
+
+type Read = Result<Arc<Source>, ReadError>;
+
+pub(super) struct Base {
+    backend: Arc<dyn Backend>,
+    folder: PathBuf,
+    pub machine: Machine,
+    files: Mutex<FxHashMap<FilePath, Read>>,
+    folders: Mutex<FxHashMap<FilePath, Arc<[Entry]>>>,
+    real_paths: Mutex<FxHashMap<FilePath, PathBuf>>,
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Base {
+    pub fn new(backend: Arc<dyn Backend>, folder: PathBuf, machine: Machine) -> Self {
+        let (files, folders, real_paths) = Default::default();
+        Self { backend, folder, machine, files, folders, real_paths }
+    }
+
+    pub fn folder(&self, root: Root) -> &Path {
+        match root {
+            Root::Project => &self.folder,
+            Root::Home => &self.machine.home,
+            Root::Managed => &self.machine.managed,
+        }
+    }
+
+    pub fn absolute(&self, path: &FilePath) -> PathBuf {
+        self.folder(path.root()).join(path.relative())
+    }
+
+    pub fn read(&self, path: &FilePath) -> Read {
+        let mut files = lock(&self.files);
+        if let Some(known) = files.get(path) {
+            return known.clone();
+        }
+        let read = self.backend.read(path, &self.absolute(path)).map(|text| Source::new(path.clone(), text));
+        files.insert(path.clone(), read.clone());
+        read
+    }
+
+    /// Sorted by name.
+    pub fn list(&self, folder: &FilePath) -> Arc<[Entry]> {
+        let list = || {
+            let mut entries = self.backend.list(folder, &self.absolute(folder));
+            entries.sort();
+            entries.dedup();
+            entries.into()
+        };
+        lock(&self.folders).entry(folder.clone()).or_insert_with(list).clone()
+    }
+
+    pub fn real_path(&self, folder: &FilePath) -> PathBuf {
+        let find = || self.backend.real_path(folder, &self.absolute(folder));
+        lock(&self.real_paths).entry(folder.clone()).or_insert_with(find).clone()
+    }
+
+    /// The files that were read or looked for.
+    pub fn files(&self) -> Vec<FilePath> {
+        lock(&self.files).keys().cloned().collect()
+    }
+
+    /// The folders that were listed.
+    pub fn folders(&self) -> Vec<FilePath> {
+        lock(&self.folders).keys().cloned().collect()
+    }
+
+    pub fn file_count(&self) -> usize {
+        lock(&self.files).values().filter(|read| !matches!(read, Err(ReadError::Missing))).count()
+    }
+
+    /// Grows whenever another file or folder is asked for.
+    #[cfg(feature = "gui")]
+    pub fn reach(&self) -> usize {
+        let files = lock(&self.files).len();
+        files + lock(&self.folders).len()
+    }
+
+    fn unread(&self, machine: Machine) -> Self {
+        Self::new(self.backend.clone(), self.folder.clone(), machine)
+    }
+
+    /// Reads everything again, and names the files that differ; `None` if no file or listing does.
+    /// Unchanged files keep their source, and with it their parses.
+    pub fn read_again(&self) -> Option<(Self, Vec<FilePath>)> {
+        let next = self.unread(self.machine.clone());
+        let mut changed = Vec::new();
+        for path in self.files() {
+            match (self.read(&path), next.read(&path)) {
+                (Ok(old), Ok(new)) if old.text == new.text => drop(lock(&next.files).insert(path, Ok(old))),
+                (Err(old), Err(new)) if old == new => {}
+                _ => changed.push(path),
+            }
+        }
+        let relisted = self.folders().iter().filter(|folder| self.list(folder) != next.list(folder)).count();
+        (relisted > 0 || !changed.is_empty()).then_some((next, changed))
+    }
+
+    /// What is stored once the snapshot's edits are written.
+    pub fn once_saved(snapshot: &Snapshot) -> Self {
+        let next = snapshot.base.unread(snapshot.machine().clone());
+        let file = |path: FilePath| (path.clone(), snapshot.read(&path));
+        let folder = |path: FilePath| (path.clone(), snapshot.list(&path).into());
+        lock(&next.files).extend(snapshot.base.files().into_iter().map(file));
+        lock(&next.folders).extend(snapshot.base.folders().into_iter().map(folder));
+        next
+    }
+
+    /// The same project files on another machine.
+    pub fn on_machine(&self, machine: Machine) -> Self {
+        let next = self.unread(machine);
+        *lock(&next.files) = lock(&self.files).clone();
+        lock(&next.files).retain(|path, _| path.root() == Root::Project);
+        next
+    }
+}
