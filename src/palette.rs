@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Access, Layer, Region, Tone};
+use crate::model::{Access, Effect, Layer, Region, Tone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rgb(pub u32);
@@ -142,6 +142,17 @@ impl<C: Copy> Palette<C> {
             bad: ink(self.bad),
             layers: self.layers.map(&convert),
             regions: self.regions.map(&convert),
+        }
+    }
+}
+
+impl From<Effect> for Tone {
+    fn from(effect: Effect) -> Self {
+        match effect {
+            Effect::Pass | Effect::Rewrite => Self::Good,
+            Effect::Ask | Effect::FailOpen => Self::Caution,
+            Effect::Unknown | Effect::NotReached => Self::Muted,
+            Effect::Block => Self::Bad,
         }
     }
 }

@@ -1,1 +1,3 @@
 //! The review as one page.
+
+pub mod chain;

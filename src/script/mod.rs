@@ -1,1 +1,21 @@
-//! The embedded engine that runs script hooks.
+//! Hooks written in JavaScript or TypeScript, run in an engine that has no files, network or processes.
+//!
+//! Nothing here knows a dialect's events: each brings its own [`Rules`] for merging results.
+
+mod chain;
+mod controls;
+mod engine;
+mod entry;
+mod meter;
+mod mistakes;
+mod modules;
+mod prompt;
+mod registry;
+mod session;
+
+pub use chain::{Link, Rules, Ruling, Stage, fired};
+pub use controls::plan;
+pub use entry::{Declared, Entry, Host};
+pub use mistakes::{crowding, ignored_result, no_effect, same_field, unknown_event};
+pub use prompt::{contributions, unrun_parts};
+pub use registry::{Hook, Scripts, State};

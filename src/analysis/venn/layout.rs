@@ -63,7 +63,7 @@ pub fn mark(access: Access) -> &'static str {
 }
 
 /// Exact for ASCII in the monospaced face and for Chinese; no less than the truth for the rest.
-pub(super) fn text_width(text: &str, size: f32) -> f32 {
+pub fn text_width(text: &str, size: f32) -> f32 {
     text.chars().map(|character| if character.is_ascii() { 0.6 } else { 1.0 }).sum::<f32>() * size
 }
 

@@ -7,8 +7,8 @@ use crate::palette::LIGHT;
 use crate::text::Lang;
 
 const LEGEND_FONT: f32 = 12.0;
-const SANS: &str = "Inter, 'Noto Sans CJK SC', system-ui, sans-serif";
-const MONO: &str = "'JetBrains Mono', 'Noto Sans CJK SC', ui-monospace, monospace";
+pub const SANS: &str = "Inter, 'Noto Sans CJK SC', system-ui, sans-serif";
+pub const MONO: &str = "'JetBrains Mono', 'Noto Sans CJK SC', ui-monospace, monospace";
 
 /// Text as it can stand in an SVG element or attribute.
 pub fn escape(text: &str) -> String {
