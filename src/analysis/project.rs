@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::scenarios::follow_rename;
 use crate::dialect::Dialect;
 use crate::model::{Access, Intent, Policy, Query, Question, Run, Subject};
 use crate::text::Msg;
@@ -31,6 +32,9 @@ impl Project {
         match intent {
             Intent::All(intents) => intents.iter().try_fold(self.clone(), |project, intent| project.after(intent)),
             Intent::Text(edit) => self.with(edit),
+            Intent::RenameAgent { from, to } => {
+                self.with(&self.policy.plan(&self.files, intent)?.then(follow_rename(&self.files, from, to)?))
+            }
             _ => self.with(&self.policy.plan(&self.files, intent)?),
         }
     }
@@ -38,16 +42,24 @@ impl Project {
     /// The answer to a query, as `query` prints it.
     pub fn answer(&self, query: &Query, run: &Run) -> Result<Value, Msg> {
         let policy = &self.policy;
-        let health = policy.health();
         let subject = || policy.resolve(&query.subject);
-        let mut answer = match &query.question {
-            Question::Valid => json!({ "valid": health.refusal.is_none(), "paths": health.paths }),
+        let answer = match &query.question {
+            Question::Valid => {
+                let health = policy.health();
+                json!({ "valid": health.refusal.is_none(), "paths": health.paths })
+            }
             Question::Tools => self.tools_answer(&subject()?),
             Question::Call(call) => json!(policy.decide(&subject()?, call, run)),
             Question::Spawn { target } => json!(policy.spawn(&subject()?, target.as_deref(), run)),
             Question::Play { actions } => json!(policy.play(&subject()?, actions, run)),
             Question::Hooks(firing) => json!(policy.fire(&subject()?, firing, run)),
         };
+        Ok(self.qualified(answer))
+    }
+
+    /// An answer with what it holds for: the runtime, its refusal of the files, and personal settings.
+    pub fn qualified(&self, mut answer: Value) -> Value {
+        let health = self.policy.health();
         answer["runtime"] = json!(self.dialect.runtime);
         if let Some(refusal) = health.refusal {
             answer["refusal"] = json!(refusal);
@@ -55,7 +67,7 @@ impl Project {
         if !health.personal.is_empty() {
             answer["personal"] = json!(health.personal);
         }
-        Ok(answer)
+        answer
     }
 
     fn tools_answer(&self, subject: &Subject) -> Value {

@@ -1,35 +1,53 @@
 //! `query`: one JSON question a line in, one JSON answer a line out.
 
-use std::io::{self, BufRead, Write};
+use std::collections::BTreeMap;
+use std::io::{self, BufRead};
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::common::Common;
+use crate::analysis::{Project, scenarios};
+use crate::model::{Assumption, Query, Run};
 use crate::workspace::Scope;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The project folder
     project: PathBuf,
     #[command(flatten)]
     common: Common,
 }
 
+#[derive(Deserialize)]
+struct Line {
+    #[serde(default)]
+    assume: BTreeMap<String, Assumption>,
+    #[serde(flatten)]
+    query: Query,
+}
+
 pub fn run(args: &Args) -> anyhow::Result<bool> {
     let project = args.common.open(&args.project, Scope::Machine)?;
-    let run = args.common.run();
-    let mut out = io::stdout().lock();
-    for (index, line) in io::stdin().lock().lines().enumerate() {
+    let mut out = args.common.terminal();
+    for (index, line) in io::stdin().lock().split(b'\n').enumerate() {
         let line = line?;
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if line.is_empty() {
             continue;
         }
-        let answer = serde_json::from_str(line)
-            .map_err(|error| error.to_string())
-            .and_then(|query| project.answer(&query, &run).map_err(|why| why.to_string()))
-            .unwrap_or_else(|error| json!({ "error": error, "line": index + 1 }));
-        writeln!(out, "{answer}")?;
+        let answer = answer(&project, line, args.common.run());
+        if !out.json_line(&answer.unwrap_or_else(|error| json!({ "error": error.to_string(), "line": index + 1 }))) {
+            break;
+        }
     }
+    out.finish()?;
     Ok(true)
+}
+
+fn answer(project: &Project, line: &[u8], run: Run) -> anyhow::Result<Value> {
+    let Line { assume, query } = serde_json::from_slice(line)?;
+    scenarios::assumable(project, &assume)?;
+    Ok(project.answer(&query, &Run { assume, ..run })?)
 }

@@ -105,6 +105,24 @@ pub enum Status {
     Unknown,
 }
 
+impl Status {
+    /// Those that a scenario can expect.
+    pub const KNOWN: [Self; 6] =
+        [Self::Allowed, Self::Ask, Self::Blocked, Self::Terminated, Self::Empty, Self::Filtered];
+
+    pub fn label(self) -> Msg {
+        match self {
+            Self::Allowed => msg!("access-allowed"),
+            Self::Ask => msg!("access-ask"),
+            Self::Blocked => msg!("access-blocked"),
+            Self::Terminated => msg!("ending-terminated"),
+            Self::Empty => msg!("ending-empty"),
+            Self::Filtered => msg!("ending-filtered"),
+            Self::Unknown => msg!("access-unknown"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expectation {
     /// Any of these.
@@ -113,6 +131,14 @@ pub struct Expectation {
     pub hook: Option<String>,
     /// The entry that must decide it.
     pub rule: Option<String>,
+}
+
+impl Expectation {
+    /// "Blocked or Needs approval".
+    pub fn label(&self) -> Msg {
+        let labels = self.status.iter().map(|status| status.label());
+        labels.reduce(|first, next| msg!("ending-either", first = first, next = next)).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

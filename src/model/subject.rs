@@ -68,6 +68,12 @@ impl Subject {
     pub fn name(&self) -> &str {
         self.agent.as_deref().unwrap_or("main")
     }
+
+    /// The agent under those that started it: "main › report_sub".
+    pub fn label(&self) -> Msg {
+        let above = self.via.iter().chain(&self.parent).map(String::as_str);
+        Msg::verbatim(above.chain([self.name()]).collect::<Vec<_>>().join(" › "))
+    }
 }
 
 /// A row of the agent tree. An agent with several parents has a row under each.

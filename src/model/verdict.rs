@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Layer;
+use super::{Layer, Tone};
 use crate::text::Msg;
 use crate::workspace::Location;
 
@@ -47,12 +47,24 @@ pub struct Verdict {
 impl Verdict {
     /// The decision with what it depends on: "Allowed, unless guard.sh blocks it".
     pub fn headline(&self) -> Msg {
-        let decision = self.decision.label();
+        self.qualified(self.decision.label())
+    }
+
+    /// Other words for the decision, with what it depends on.
+    pub fn qualified(&self, decision: Msg) -> Msg {
         match self.depends_on.as_slice() {
             [] => decision,
             [first, rest @ ..] => {
                 msg!("verdict-unless", decision = decision, unless = &first.unless, more = rest.len())
             }
+        }
+    }
+
+    pub fn tone(&self) -> Tone {
+        match self.decision {
+            Decision::Allow if self.depends_on.is_empty() => Tone::Good,
+            Decision::Deny if self.depends_on.is_empty() => Tone::Bad,
+            _ => Tone::Caution,
         }
     }
 
@@ -107,6 +119,16 @@ pub enum Evidence {
     Observed,
     /// The user said "what if".
     Assumed,
+}
+
+impl Evidence {
+    pub fn label(self) -> Msg {
+        match self {
+            Self::Rule => msg!("evidence-rule"),
+            Self::Observed => msg!("evidence-observed"),
+            Self::Assumed => msg!("evidence-assumed"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -3,6 +3,7 @@
 pub mod front_matter;
 pub mod json;
 pub mod markdown;
+pub mod own_file;
 pub mod script;
 pub mod shell;
 pub mod toml;

@@ -181,7 +181,7 @@ pub fn set(source: &Source, path: &[&str], value: &Value) -> Result<Vec<Splice>,
         let new = value.as_str().filter(keeps_quotes).map_or_else(|| literal(value), |new| format!("'{new}'"));
         Splice::replace(deepest.span.clone(), new)
     } else if host.shape == Shape::InlineTable {
-        after_last(host, &line)
+        after_last(source, host, &line)
     } else if needs_header {
         let (table, key) = path.split_at(path.len() - 1);
         at_end(source, &format!("[{}]{newline}{}", dotted(table), assignment(key, value)))
@@ -224,7 +224,7 @@ pub fn push(source: &Source, path: &[&str], value: &Value) -> Result<Vec<Splice>
     let root = root(source)?;
     let array = root.get(path);
     let splice = match array {
-        Some(array) if array.shape == Shape::Array => after_last(array, &literal(value)),
+        Some(array) if array.shape == Shape::Array => after_last(source, array, &literal(value)),
         None if !value.is_object() => return set(source, path, &Value::Array(vec![value.clone()])),
         _ => {
             let lines: Vec<String> = [format!("[[{}]]", dotted(path))].into_iter().chain(assignments(value)).collect();
@@ -247,8 +247,15 @@ fn checked(source: &Source, splices: Vec<Splice>, holds: impl Fn(&Node) -> bool)
 }
 
 /// Inside the brackets or braces of `host`.
-fn after_last(host: &Node, new: &str) -> Splice {
+fn after_last(source: &Source, host: &Node, new: &str) -> Splice {
+    let (text, newline) = (&source.text, source.newline());
+    let indent = |last: &Node| &text[line_start(text, last.key_span.start)..last.key_span.start];
+    let ends_its_line =
+        |last: &Node| text[last.span.end..].starts_with(',') && line_end(text, last.span.end) < host.span.end;
     match host.last_value() {
+        Some(last) if indent(last).trim().is_empty() && ends_its_line(last) => {
+            Splice::insert(line_end(text, last.span.end), format!("{newline}{}{new},", indent(last)))
+        }
         Some(last) => Splice::insert(last.span.end, format!(", {new}")),
         None => Splice::insert(host.span.start + 1, new),
     }

@@ -58,7 +58,7 @@ pub struct Common {
     pub scope: Option<Scope>,
 }
 
-fn dialects() -> impl TypedValueParser<Value = &'static Dialect> {
+pub fn dialects() -> impl TypedValueParser<Value = &'static Dialect> {
     PossibleValuesParser::new(dialect::ALL.map(|dialect| dialect.id)).try_map(|id| dialect::named(&id).ok_or("unknown"))
 }
 

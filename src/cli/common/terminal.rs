@@ -7,8 +7,11 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use serde::Serialize;
 
 use crate::analysis::Project;
-use crate::model::Tone;
+use crate::model::{Evidence, Step, Tone};
 use crate::text::{Lang, Msg};
+use crate::workspace::Location;
+
+const COLUMN: usize = 11;
 
 pub struct Terminal {
     out: BufWriter<StdoutLock<'static>>,
@@ -66,6 +69,33 @@ impl Terminal {
         }
     }
 
+    pub fn toned(&self, tone: Tone, message: &Msg) -> String {
+        self.paint(tone, &self.say(message))
+    }
+
+    /// One of the studio's own labels, padded so that what follows lines up.
+    pub fn column(&self, tone: Tone, label: &Msg) -> String {
+        let width: usize = self.say(label).chars().map(|character| if character.is_ascii() { 1 } else { 2 }).sum();
+        self.toned(tone, label) + &" ".repeat(COLUMN.saturating_sub(width))
+    }
+
+    /// Follows other text, if there is a place.
+    pub fn place(&self, location: Option<&Location>) -> String {
+        location.map_or_else(String::new, |location| self.paint(Tone::Muted, &format!("  {location}")))
+    }
+
+    pub fn step(&self, step: &Step) -> String {
+        let mut line = self.say(&msg!("cli-step", name = &step.name, detail = &step.detail));
+        if step.evidence != Evidence::Rule {
+            line += &self.paint(Tone::Muted, &format!("  [{}]", self.say(&step.evidence.label())));
+        }
+        line + &self.place(step.location.as_ref())
+    }
+
+    pub fn heading(&mut self, message: &Msg) {
+        self.line(self.strong(&self.say(message)));
+    }
+
     pub fn strong(&self, text: &str) -> String {
         self.styled("1", text)
     }
@@ -118,7 +148,7 @@ impl Terminal {
     }
 
     pub fn remark(&mut self, tone: Tone, message: &Msg) {
-        self.line(self.paint(tone, &self.say(message)));
+        self.line(self.toned(tone, message));
     }
 
     fn flush(&mut self) {
