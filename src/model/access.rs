@@ -67,6 +67,8 @@ pub enum Access {
 }
 
 impl Access {
+    pub const ALL: [Self; 5] = [Self::Allowed, Self::Conditional, Self::Ask, Self::Unknown, Self::Blocked];
+
     pub fn label(self) -> Msg {
         match self {
             Self::Allowed => msg!("access-allowed"),

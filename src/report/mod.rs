@@ -1,3 +1,4 @@
-//! The review as one page.
+//! The review in forms that leave the program: a page, a comment, JSON.
 
 pub mod chain;
+pub mod changes;

@@ -1,0 +1,54 @@
+capability-run-commands = Run commands
+capability-change-files = Change files
+capability-read-secrets = Read secrets
+capability-reach-network = Reach the network
+capability-send-messages = Send messages
+capability-start-agents = Start agents
+capability-private-data = Read private data
+capability-untrusted-input = Take in untrusted input
+
+review-error = Error
+review-warning = Warning
+review-note = Note
+review-no-findings = No findings
+review-findings-summary = { $errors ->
+        [one] 1 error
+       *[other] { $errors } errors
+    }, { $warnings ->
+        [one] 1 warning
+       *[other] { $warnings } warnings
+    }, { $notes ->
+        [one] 1 note
+       *[other] { $notes } notes
+    }{ $accepted ->
+        [0] {""}
+       *[other] , { $accepted } accepted
+    }
+review-more-of-kind = { $count } more of { $id }:
+
+finding-review-file = The review file has a mistake: { $cause }
+    .title = Mistake in the review file
+    .why = policy-review.toml holds the accepted findings and the capabilities of the project's own tools. An entry that cannot be read has no effect.
+review-file-version = it must start with version = { $version }.
+review-file-unknown-key = { $key } is not one of its keys ({ $known }).
+review-file-section = write this as a section headed { $header }.
+review-file-incomplete = an accepted finding needs an id and a reason, and each of its values is text that is not empty.
+review-file-capability = { $tool } needs a list taken from { $known }.
+review-reason-missing = Give a reason for accepting the finding.
+
+review-why-label = why
+review-fix-label = fix
+review-fixed = Fixed { $place }: { $fix }
+review-fix-collided = A file changed while the fixes were worked out, so nothing was written. Run the command again.
+review-agent = Agent
+
+route-spawn = starts { $agent }
+route-message = messages { $agent }
+route-further = { $count } more
+route-also = { $means } (also { $tools })
+route-doubtful = { $call }, which may do anything
+route-unnamed = any tool that no list names
+route-strangers = people other than the owner can write to it
+exposure-open = Has private data, untrusted input and a way out, with no approval in between
+exposure-possible = May have private data, untrusted input and a way out together
+exposure-held = Has private data, untrusted input and a way out, but one of them needs approval

@@ -1,0 +1,129 @@
+//! One version's answer to a question, and how two answers compare.
+
+use serde_json::Value;
+
+use super::Direction;
+use crate::model::{Action, Call, Decision, Effect, Policy, Question, Run, Status, Step, Subject, Verdict};
+use crate::text::Msg;
+use crate::workspace::Location;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Answer {
+    pub decision: Decision,
+    /// The decision with what it depends on.
+    pub text: Msg,
+    /// The hooks that get to see the call but were not run, by name.
+    pub guards: Vec<Msg>,
+    /// The rule that stopped or held the call.
+    pub(super) cause: Option<Location>,
+}
+
+impl Answer {
+    /// `subject` is `None` where this version has no such session.
+    pub(super) fn of(policy: &dyn Policy, subject: Option<&Subject>, question: &Question, run: &Run) -> Self {
+        let Some(subject) = subject else { return Self::plain(Decision::Deny, msg!("change-no-session")) };
+        match question {
+            Question::Call(call) => Self::from(&policy.decide(subject, call, run)),
+            Question::Spawn { target } => Self::from(&policy.spawn(subject, target.as_deref(), run)),
+            Question::Play { actions } => {
+                let playback = policy.play(subject, actions, run);
+                match playback.status {
+                    Status::Terminated | Status::Empty | Status::Filtered => {
+                        Self::plain(Decision::Deny, Decision::Deny.label())
+                    }
+                    _ => Self::from(&playback.verdict),
+                }
+            }
+            Question::Hooks(firing) => {
+                let guards = unrun(&policy.fire(subject, firing, run).trace);
+                let text = msg!("change-checked-by", hooks = Msg::names(guards.iter().map(Msg::to_string)), count = guards.len());
+                Self { guards, ..Self::plain(Decision::Allow, text) }
+            }
+            Question::Tools | Question::Valid => Self::plain(Decision::Unknown, Decision::Unknown.label()),
+        }
+    }
+
+    fn plain(decision: Decision, text: Msg) -> Self {
+        Self { decision, text, guards: Vec::new(), cause: None }
+    }
+
+    /// Nothing is more permitted than an allow or less than a deny, so even an unknown answer compares with those.
+    pub(super) fn decision_shift(&self, after: &Self) -> Option<Direction> {
+        use Decision::{Allow, Ask, Deny};
+        match (self.decision, after.decision) {
+            (before, after) if before == after => None,
+            (_, Allow) | (Deny, Ask) => Some(Direction::Wider),
+            (Allow, _) | (_, Deny) => Some(Direction::Narrower),
+            _ => Some(Direction::Unknown),
+        }
+    }
+
+    /// A guard that no longer sees a call widens it, even if another one took its place.
+    pub(super) fn guard_shift(&self, after: &Self) -> Option<Direction> {
+        let lacks = |one: &Self, other: &Self| other.guards.iter().any(|guard| !one.guards.contains(guard));
+        match (lacks(after, self), lacks(self, after)) {
+            _ if self.decision != after.decision || self.decision == Decision::Deny => None,
+            (true, _) => Some(Direction::Wider),
+            (false, true) => Some(Direction::Narrower),
+            (false, false) => None,
+        }
+    }
+}
+
+impl From<&Verdict> for Answer {
+    fn from(verdict: &Verdict) -> Self {
+        let cause = verdict.deciding_step().and_then(|step| step.location.clone());
+        Self { decision: verdict.decision, text: verdict.headline(), guards: unrun(&verdict.trace), cause }
+    }
+}
+
+fn unrun(trace: &[Step]) -> Vec<Msg> {
+    let unrun = trace.iter().filter(|step| step.handler.is_some() && step.effect == Effect::Unknown);
+    unrun.map(|step| step.name.clone()).collect()
+}
+
+/// The tool that a question is about, if any.
+pub(super) fn tool_of(question: &Question) -> Option<&str> {
+    match question {
+        Question::Call(call) => Some(&call.tool),
+        Question::Hooks(firing) => firing.tool.as_deref(),
+        _ => None,
+    }
+}
+
+pub(super) fn describe(question: &Question) -> Msg {
+    match question {
+        Question::Call(call) => describe_call(call),
+        Question::Spawn { target: Some(target) } => msg!("change-do-spawn", target = target, count = 1),
+        Question::Spawn { target: None } => msg!("change-do-spawn-any"),
+        Question::Hooks(firing) => match &firing.tool {
+            Some(tool) => describe_call(&Call::new(tool, firing.input.clone())),
+            None => Msg::verbatim(firing.event.as_str()),
+        },
+        Question::Play { actions } => {
+            let steps = actions.iter().map(describe_action);
+            steps.reduce(|first, next| msg!("change-do-then", first = first, next = next)).unwrap_or_default()
+        }
+        Question::Tools | Question::Valid => Msg::default(),
+    }
+}
+
+pub fn describe_call(call: &Call) -> Msg {
+    Msg::verbatim(match &call.input {
+        Value::Object(fields) if !fields.is_empty() => format!("{} {}", call.tool, call.input),
+        _ => call.tool.clone(),
+    })
+}
+
+fn describe_action(action: &Action) -> Msg {
+    match action {
+        Action::Spawn { target, count, .. } => msg!("change-do-spawn", target = target, count = *count),
+        Action::Call(call) => describe_call(call),
+        Action::Message { to, turns } => msg!("change-do-message", to = Msg::names(to), turns = *turns),
+        Action::Memory { shard, write: false } => msg!("change-do-read-memory", shard = shard),
+        Action::Memory { shard, write: true } => msg!("change-do-write-memory", shard = shard),
+        Action::Wait { seconds } => msg!("change-do-wait", seconds = *seconds),
+        Action::Finish { .. } => msg!("change-do-finish"),
+        Action::Request { via, input } => describe_call(&Call::new(via, input.clone())),
+    }
+}

@@ -1,0 +1,153 @@
+//! Tools that a session gained or lost, where no rule or setting has accounted for it.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use super::answer::tool_of;
+use super::comparison::{Comparison, Evidence, Focus, Shift};
+use super::{Change, Direction, Example};
+use crate::model::{Access, Call, Decision, Question, ToolSet};
+use crate::text::Msg;
+
+/// Stands for every tool that neither version names.
+const UNNAMED_TOOL: &str = "any_other_tool";
+
+/// A tool's access in each version; `None` where that version does not name it.
+type States = [Option<Access>; 2];
+type Found = Vec<(Question, Shift)>;
+
+fn differing([old, new]: &[ToolSet; 2], order: &[(Arc<str>, [Option<usize>; 2])]) -> Vec<(Arc<str>, States)> {
+    let unnamed = |set: &ToolSet| if set.unbounded { Access::Allowed } else { Access::Blocked };
+    let state = |set: &ToolSet, at: Option<usize>| Some(set.states.get(at?)?.access);
+    let states = order.iter().map(|(name, at)| (name, [state(old, at[0]), state(new, at[1])]));
+    let differ = |(_, [before, after]): &(_, States)| before.unwrap_or(unnamed(old)) != after.unwrap_or(unnamed(new));
+    let mut tools: Vec<_> = states.filter(differ).map(|(name, states)| (name.clone(), states)).collect();
+    if old.unbounded != new.unbounded {
+        tools.push((UNNAMED_TOOL.into(), [None; 2]));
+    }
+    tools
+}
+
+/// Both versions' tools, each with its index in either. All sessions of a policy share their names.
+#[derive(Default)]
+struct Alignment {
+    names: [Arc<[Arc<str>]>; 2],
+    order: Vec<(Arc<str>, [Option<usize>; 2])>,
+}
+
+impl Alignment {
+    fn of(&mut self, sets: &[ToolSet; 2]) -> &[(Arc<str>, [Option<usize>; 2])] {
+        if (0..2).any(|side| !Arc::ptr_eq(&self.names[side], &sets[side].names)) {
+            self.names = sets.each_ref().map(|set| set.names.clone());
+            let mut order: IndexMap<Arc<str>, [Option<usize>; 2]> = IndexMap::new();
+            for (side, names) in self.names.iter().enumerate() {
+                for (at, name) in names.iter().enumerate() {
+                    order.entry(name.clone()).or_default()[side] = Some(at);
+                }
+            }
+            self.order = order.into_iter().collect();
+        }
+        &self.order
+    }
+}
+
+impl Comparison<'_> {
+    pub(super) fn tools(&mut self) {
+        let mut alignment = Alignment::default();
+        let mut shared: FxHashMap<(usize, Arc<str>, States), Found> = FxHashMap::default();
+        let mut evidence = Evidence::default();
+        for session in 0..self.sessions.len() {
+            let class = self.sessions[session].class;
+            if self.cancel.is_cancelled() || class.is_some_and(|class| self.classes[class].optional) {
+                continue;
+            }
+            let kept = self.sessions[session].tools.take();
+            let class = class.filter(|_| kept.is_some());
+            let sets = kept.unwrap_or_else(|| self.on_both(session, |policy, subject| policy.tools(subject)));
+            for (tool, states) in differing(&sets, alignment.of(&sets)) {
+                let states = self.completed(session, &tool, states);
+                let key = class.filter(|_| !states.contains(&None)).map(|class| (class, tool.clone(), states));
+                let found = key.as_ref().and_then(|key| shared.get(key).cloned());
+                let found = found.unwrap_or_else(|| self.try_tool(session, &tool));
+                for (question, shift) in &found {
+                    let explained = self.explained.get(&(shift.direction, tool.to_string()));
+                    if !explained.is_some_and(|sessions| sessions.contains(session)) {
+                        evidence.add(question, shift.clone(), vec![session]);
+                    }
+                }
+                if let Some(key) = key {
+                    shared.entry(key).or_insert(found);
+                }
+            }
+        }
+        self.report_tools(evidence);
+    }
+
+    /// Fills in whether the session has a tool that one version does not name, if that version can tell.
+    fn completed(&self, session: usize, tool: &str, states: States) -> States {
+        if !states.contains(&None) {
+            return states;
+        }
+        let offered = self.on_both(session, |policy, subject| policy.offers_unnamed(subject, tool));
+        let access = |has| if has { Access::Unknown } else { Access::Blocked };
+        [0, 1].map(|side| states[side].or(offered[side].map(access)))
+    }
+
+    /// The most telling call in each direction.
+    fn try_tool(&mut self, session: usize, tool: &str) -> Found {
+        let [old, new] = self.on_both(session, |policy, subject| {
+            [policy.example_inputs(tool), policy.freest_inputs(subject, tool)].concat()
+        });
+        let mut inputs: IndexSet<_> = new.into_iter().chain(old).collect();
+        if inputs.is_empty() {
+            inputs.insert(json!({}));
+        }
+        let extreme = |shift: &Shift| {
+            let decisions = [shift.before.decision, shift.after.decision];
+            decisions.contains(&Decision::Allow) && decisions.contains(&Decision::Deny)
+        };
+        let mut found = Found::new();
+        for input in inputs {
+            let question = Question::Call(Call::new(tool, input));
+            let Some(shift) = self.ask(session, &question, Focus::Decision) else { continue };
+            if extreme(&shift) {
+                found.retain(|(_, other)| other.direction != shift.direction && other.direction != Direction::Unknown);
+                found.push((question, shift));
+                break;
+            }
+            if found.iter().all(|(_, other)| other.direction != shift.direction) {
+                found.push((question, shift));
+            }
+        }
+        found
+    }
+
+    /// Tools that moved the same way for the same sessions make one change.
+    fn report_tools(&mut self, evidence: Evidence) {
+        let mut groups: IndexMap<_, Vec<Example>> = IndexMap::new();
+        for (direction, example) in evidence.into_examples() {
+            let (before, after) = (example.before.decision, example.after.decision);
+            let absent = |side: usize| example.sessions.iter().all(|at| self.sessions[*at].resolved[side].is_none());
+            let id = match direction {
+                _ if absent(0) => "change-agent-added",
+                _ if absent(1) => "change-agent-removed",
+                Direction::Unknown => "change-tools-unknown",
+                _ if before == Decision::Deny => "change-tools-gained",
+                _ if after == Decision::Deny => "change-tools-lost",
+                Direction::Wider => "change-tools-freed",
+                Direction::Narrower => "change-tools-held",
+            };
+            groups.entry((direction, id, example.sessions.clone())).or_default().push(example);
+        }
+        for ((direction, id, _), examples) in groups {
+            let tools = Msg::names(examples.iter().filter_map(|example| tool_of(&example.question)));
+            let removed = direction != Direction::Narrower;
+            let stricter = if removed { &examples[0].before } else { &examples[0].after };
+            let change = Change::new(direction, msg!(id, tools = tools), stricter.cause.clone());
+            self.found.push(Change { removed, examples, ..change });
+        }
+    }
+}

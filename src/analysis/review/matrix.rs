@@ -1,0 +1,131 @@
+//! Agents × tools.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::sessions::{self, Distinct, session_name};
+use crate::model::{Access, Cancel, Policy, Subject};
+use crate::text::{Lang, visible};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Matrix {
+    /// Sorted.
+    pub tools: Arc<[Arc<str>]>,
+    /// The agent tree, then each other context in which an agent's tools differ.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub subject: Subject,
+    pub name: String,
+    /// One for each tool.
+    pub cells: Arc<[Access]>,
+    /// A tool named nowhere in the project would pass too.
+    pub unbounded: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// Agents as in the tree, tools by name.
+    #[default]
+    Tree,
+    Name,
+    /// The agents with the most tools, and the tools with the most agents, first.
+    Widest,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Filter {
+    /// Each word narrows the agents if it is part of an agent's name, and the tools if it is part of a tool's.
+    pub search: String,
+    /// Keeps the agents and tools that have such a cell.
+    pub only: Option<Access>,
+    pub order: Order,
+}
+
+/// Indices into a matrix, in the order in which they are shown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    pub rows: Vec<usize>,
+    pub tools: Vec<usize>,
+}
+
+impl Matrix {
+    pub fn of(policy: &dyn Policy, cancel: &Cancel) -> Self {
+        let (subjects, in_tree) = sessions::all(policy);
+        let (mut matrix, mut distinct) = (Self::default(), Distinct::new(in_tree));
+        for (index, subject) in subjects.into_iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
+            let set = policy.tools(&subject);
+            if index == 0 {
+                matrix.tools = set.names.clone();
+            }
+            let cells: Arc<[Access]> = if Arc::ptr_eq(&matrix.tools, &set.names) {
+                set.states.iter().map(|state| state.access).collect()
+            } else {
+                matrix.tools.iter().map(|tool| set.access(tool)).collect()
+            };
+            if distinct.admits(index, &subject, cells.clone()) {
+                matrix.rows.push(Row { name: session_name(&subject), subject, cells, unbounded: set.unbounded });
+            }
+        }
+        matrix
+    }
+
+    pub fn select(&self, filter: &Filter) -> Selection {
+        let search = filter.search.to_lowercase();
+        let words: Vec<&str> = search.split_whitespace().collect();
+        let (mut rows, of_rows) = matching(self.rows.iter().map(|row| &*row.name), &words);
+        let (mut tools, of_tools) = matching(self.tools.iter().map(|tool| &**tool), &words);
+        if words.iter().any(|word| !of_rows.contains(word) && !of_tools.contains(word)) {
+            return Selection::default();
+        }
+        let cell = |row: usize, tool: usize| self.rows[row].cells[tool];
+        if let Some(only) = filter.only {
+            rows.retain(|row| tools.iter().any(|tool| cell(*row, *tool) == only));
+            tools.retain(|tool| rows.iter().any(|row| cell(*row, *tool) == only));
+        }
+        match filter.order {
+            Order::Tree => {}
+            Order::Name => rows.sort_by_cached_key(|row| self.rows[*row].name.to_lowercase()),
+            Order::Widest => {
+                let open = |row: &usize, tool: &usize| cell(*row, *tool) != Access::Blocked;
+                rows.sort_by_cached_key(|row| Reverse(tools.iter().filter(|tool| open(row, tool)).count()));
+                tools.sort_by_cached_key(|tool| Reverse(rows.iter().filter(|row| open(row, tool)).count()));
+            }
+        }
+        Selection { rows, tools }
+    }
+
+    /// One line for each agent. No name in it is taken for a formula by a spreadsheet.
+    pub fn csv(&self, selection: &Selection, lang: Lang) -> String {
+        let labels = Access::ALL.map(|access| access.label().text(lang));
+        let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+        let tools = selection.tools.iter().map(|tool| inert(&self.tools[*tool]));
+        // Writing to memory cannot fail, and every record has the same length.
+        let _ = writer.write_record([msg!("review-agent").text(lang)].into_iter().chain(tools));
+        for row in selection.rows.iter().map(|row| &self.rows[*row]) {
+            let cells = selection.tools.iter().map(|tool| &labels[row.cells[*tool] as usize]);
+            let _ = writer.write_record([&inert(&row.name)].into_iter().chain(cells));
+        }
+        String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    }
+}
+
+/// The names that hold one of the words, or all if none does; and the words that were found.
+fn matching<'a, 'w>(names: impl Iterator<Item = &'a str>, words: &[&'w str]) -> (Vec<usize>, Vec<&'w str>) {
+    let names: Vec<String> = names.map(str::to_lowercase).collect();
+    let found: Vec<&str> = words.iter().copied().filter(|word| names.iter().any(|name| name.contains(word))).collect();
+    let kept = (0..names.len()).filter(|at| found.is_empty() || found.iter().any(|word| names[*at].contains(word)));
+    (kept.collect(), found)
+}
+
+/// Where the list separator is a semicolon, a spreadsheet may start a new cell after one, quoted or not.
+fn inert(name: &str) -> String {
+    const FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let part = |part: &str| {
+        let starts_formula = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA);
+        format!("{}{part}", if starts_formula { "'" } else { "" })
+    };
+    visible(name).split_inclusive([';', ',']).map(part).collect()
+}

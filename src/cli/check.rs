@@ -1,8 +1,0 @@
-//! `check`.
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: &Args) -> anyhow::Result<bool> {
-    unimplemented!("check")
-}

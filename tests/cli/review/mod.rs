@@ -1,0 +1,3 @@
+//! Findings, changes, capabilities and the report.
+
+mod manual;
