@@ -38,7 +38,9 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
     let found = changes(&before, &after, &Cancel::default());
     let mut out = args.common.terminal();
     match args.common.format {
-        Format::Json => out.json(&Output { runtime: after.dialect.runtime, pass: found.pass(), changes: entries(&found) }),
+        Format::Json => {
+            out.json(&Output { runtime: after.dialect.runtime, pass: found.pass(), changes: entries(&found) })
+        }
         Format::Markdown => out.raw(&markdown(&found, after.dialect.runtime, args.common.lang)),
         _ => {
             out.preamble(&after);

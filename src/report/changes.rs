@@ -101,7 +101,8 @@ fn row(changes: &Changes, change: &Change, lang: Lang) -> String {
         sessions => code(changes.who(sessions)),
     };
     let shown = change.examples.iter().take(EXAMPLES_SHOWN);
-    let mut examples: Vec<String> = shown.map(|example| format!("{} {}", code(example.label()), code(example.shift()))).collect();
+    let mut examples: Vec<String> =
+        shown.map(|example| format!("{} {}", code(example.label()), code(example.shift()))).collect();
     if let Some(more @ 1..) = change.examples.len().checked_sub(EXAMPLES_SHOWN) {
         examples.push(msg!("change-more-examples", count = more).text(lang));
     }

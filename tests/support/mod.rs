@@ -1,6 +1,8 @@
 //! Project folders to test in, each with a home and a managed folder of its own.
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+pub mod generate;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};

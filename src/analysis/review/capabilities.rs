@@ -95,7 +95,8 @@ impl Reach {
     pub fn exposure(&self) -> Option<(Msg, bool)> {
         use Capability::{PrivateData, ReachNetwork, ReadSecrets, SendMessages, UntrustedInput};
         let needs: [&[Capability]; 3] = [&[PrivateData, ReadSecrets], &[UntrustedInput], &[ReachNetwork, SendMessages]];
-        let freest = |any: &[Capability]| any.iter().map(|capability| self.access(*capability)).min_by_key(|a| rank(*a));
+        let freest =
+            |any: &[Capability]| any.iter().map(|capability| self.access(*capability)).min_by_key(|a| rank(*a));
         match needs.into_iter().filter_map(freest).max_by_key(|access| rank(*access))? {
             Access::Blocked => None,
             Access::Ask => Some((msg!("exposure-held"), false)),
@@ -149,13 +150,15 @@ fn spread(routes: &mut [[Option<Route>; COUNT]], edges: &[(usize, LinkKind, usiz
     for capability in 0..COUNT {
         let level = |routes: &[[Option<Route>; COUNT]], at: usize| routes[at][capability].as_ref().map(|r| r.access);
         for access in FREEDOM {
-            let mut pending: VecDeque<usize> = (0..routes.len()).filter(|at| level(routes, *at) == Some(access)).collect();
+            let mut pending: VecDeque<usize> =
+                (0..routes.len()).filter(|at| level(routes, *at) == Some(access)).collect();
             while let Some(to) = pending.pop_front() {
                 for (from, kind, gate) in &incoming[to] {
                     let reached = std::cmp::max_by_key(access, *gate, |access| rank(*access));
                     if rank(reached) < rank(level(routes, *from).unwrap_or(Access::Blocked)) {
                         let onward = routes[to][capability].as_ref();
-                        routes[*from][capability] = onward.map(|route| route.behind(*kind, subjects[to].name(), reached));
+                        routes[*from][capability] =
+                            onward.map(|route| route.behind(*kind, subjects[to].name(), reached));
                         pending.extend((reached == access).then_some(*from));
                     }
                 }
@@ -180,7 +183,9 @@ impl Survey<'_> {
         let set = self.policy.tools(subject);
         if !Arc::ptr_eq(&self.names, &set.names) {
             self.names = set.names.clone();
-            let of_tool = |(at, tool): (usize, &Arc<str>)| uses(self.policy, self.notes, tool).into_iter().map(move |way| (at, way));
+            let of_tool = |(at, tool): (usize, &Arc<str>)| {
+                uses(self.policy, self.notes, tool).into_iter().map(move |way| (at, way))
+            };
             self.ways = set.names.iter().enumerate().flat_map(of_tool).collect();
         }
         let stance = self.policy.stance(subject);

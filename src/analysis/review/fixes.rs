@@ -40,7 +40,8 @@ pub fn fix_safely(project: &Project) -> (Project, Vec<Finding>) {
             let trial = Trial::of(&current, &fix.intent, &Cancel::default()).ok().filter(Trial::is_safe);
             let inside = |project: &Project| project.files.edited().all(|(path, _)| path.root() == Root::Project);
             let result = trial.map(|trial| trial.after).filter(inside).map(|after| (findings(&after), after));
-            let repeats = |list: &super::Findings| list.all().filter(|other| other.fingerprint == listed.fingerprint).count();
+            let repeats =
+                |list: &super::Findings| list.all().filter(|other| other.fingerprint == listed.fingerprint).count();
             let result = result.filter(|(left, _)| repeats(left) < repeats(&found));
             if result.is_none() {
                 refused.insert(listed.fingerprint.clone());

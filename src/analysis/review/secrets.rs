@@ -60,7 +60,8 @@ impl Secrets {
     fn ranges_within(&self, source: &Source, lines: Range<usize>) -> Vec<Range<usize>> {
         let text = source.text.get(lines.clone()).unwrap_or_default();
         let within = |at: usize| text.floor_char_boundary(at.saturating_sub(lines.start));
-        let same = |known: &Source| known.path == source.path && (std::ptr::eq(known, source) || known.text == source.text);
+        let same =
+            |known: &Source| known.path == source.path && (std::ptr::eq(known, source) || known.text == source.text);
         let placed = self.places.iter().filter(|(known, _)| same(known));
         let mut hidden = self.occurrences(text);
         hidden.extend(placed.map(|(_, range)| within(range.start)..within(range.end)));
@@ -114,7 +115,12 @@ impl Secrets {
 
     fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
         let known = self.values.iter().flat_map(|value| text.match_indices(value.as_str()));
-        known.map(|(at, value)| at..at + value.len()).chain(named(text)).chain(issued(text)).chain(in_addresses(text)).collect()
+        known
+            .map(|(at, value)| at..at + value.len())
+            .chain(named(text))
+            .chain(issued(text))
+            .chain(in_addresses(text))
+            .collect()
     }
 }
 

@@ -81,9 +81,7 @@ fn to_json(project: &Project, found: &Findings, fixed: &[Finding]) -> Value {
     let mut answer = json!({ "runtime": project.dialect.runtime, "refusal": project.policy.health().refusal });
     answer["findings"] = open.into();
     answer["accepted"] = accepted.into();
-    let applied = |Finding { id, location, fix, .. }: &Finding| {
-        json!({ "id": id, "file": location.file, "line": location.line, "fix": fix.as_ref().map(|fix| &fix.label) })
-    };
+    let applied = |Finding { id, location, fix, .. }: &Finding| json!({ "id": id, "file": location.file, "line": location.line, "fix": fix.as_ref().map(|fix| &fix.label) });
     answer["fixed"] = fixed.iter().map(applied).collect();
     answer
 }

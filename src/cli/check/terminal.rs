@@ -65,8 +65,15 @@ impl Page<'_> {
             .id(finding.id)
             .element(self.place(&finding.location, AnnotationKind::Primary, None))
             .elements(related)
-            .elements(with_why.then(|| Level::NOTE.with_name(line(&msg!("review-why-label"))).message(line(&finding.why()))))
-            .elements(finding.fix.iter().map(|fix| Level::HELP.with_name(line(&msg!("review-fix-label"))).message(line(&fix.label))));
+            .elements(
+                with_why.then(|| Level::NOTE.with_name(line(&msg!("review-why-label"))).message(line(&finding.why()))),
+            )
+            .elements(
+                finding
+                    .fix
+                    .iter()
+                    .map(|fix| Level::HELP.with_name(line(&msg!("review-fix-label"))).message(line(&fix.label))),
+            );
         self.renderer.render(&[report])
     }
 

@@ -36,7 +36,11 @@ impl Answer {
             }
             Question::Hooks(firing) => {
                 let guards = unrun(&policy.fire(subject, firing, run).trace);
-                let text = msg!("change-checked-by", hooks = Msg::names(guards.iter().map(Msg::to_string)), count = guards.len());
+                let text = msg!(
+                    "change-checked-by",
+                    hooks = Msg::names(guards.iter().map(Msg::to_string)),
+                    count = guards.len()
+                );
                 Self { guards, ..Self::plain(Decision::Allow, text) }
             }
             Question::Tools | Question::Valid => Self::plain(Decision::Unknown, Decision::Unknown.label()),

@@ -117,7 +117,8 @@ impl<'a> Comparison<'a> {
             holders: FxHashMap::default(),
         };
         let described: IndexSet<Subject> = [after, before].iter().flat_map(|side| side.policy.subjects()).collect();
-        let optional = after.policy.launch_options().into_iter().filter(|subject| !described.contains(subject)).collect();
+        let optional =
+            after.policy.launch_options().into_iter().filter(|subject| !described.contains(subject)).collect();
         comparison.admit(described.into_iter().collect(), false);
         comparison.admit(optional, true);
         comparison
@@ -199,7 +200,8 @@ impl<'a> Comparison<'a> {
     /// Asks a class, through one member where that member can answer for the others.
     pub fn probe(&mut self, class: usize, questions: &[Question], focus: Focus, evidence: &mut Evidence) {
         for question in questions.iter().take_while(|_| !self.cancel.is_cancelled()) {
-            let holders = tool_of(question).filter(|_| self.classes[class].members.len() > 1).map(|tool| self.holders(tool));
+            let holders =
+                tool_of(question).filter(|_| self.classes[class].members.len() > 1).map(|tool| self.holders(tool));
             let members = self.classes[class].members.iter().copied();
             let (alike, apart): (Vec<usize>, Vec<usize>) = match &holders {
                 Some(holders) => members

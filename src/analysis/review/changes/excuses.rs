@@ -35,4 +35,3 @@ fn of_notes(old: &Notes, new: &Notes, after: &Project, found: &mut Vec<Change>) 
         }
     }
 }
-

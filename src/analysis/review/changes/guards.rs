@@ -34,7 +34,8 @@ impl Versions {
 
 fn guard(project: &Project, handler: Handler) -> Guard {
     let mut conduct = project.policy.conduct(&handler);
-    let whole_file = || project.files.read(&handler.location.file).map(|source| source.text.clone()).unwrap_or_default();
+    let whole_file =
+        || project.files.read(&handler.location.file).map(|source| source.text.clone()).unwrap_or_default();
     let code = conduct.code.take().unwrap_or_else(whole_file);
     Guard { code: code.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n"), conduct, handler }
 }
@@ -107,7 +108,9 @@ impl Comparison<'_> {
             return Vec::new();
         }
         let guards = || versions.guards.iter().flatten();
-        let named = |tool: &str| ['"', '\'', '`'].iter().any(|q| guards().any(|guard| guard.code.contains(&format!("{q}{tool}{q}"))));
+        let named = |tool: &str| {
+            ['"', '\'', '`'].iter().any(|q| guards().any(|guard| guard.code.contains(&format!("{q}{tool}{q}"))))
+        };
         let fire = |tool, input| Question::Hooks(Firing { event: event.to_owned(), tool, input });
         let mut calls: Vec<Call> = guards().flat_map(|guard| guard.conduct.calls.clone()).collect();
         let conditional = versions.differ(|guard| &guard.conduct.condition) != (false, false);
@@ -116,7 +119,8 @@ impl Comparison<'_> {
         let alone = self.sessions[session].class.is_none_or(|class| self.classes[class].members.len() == 1);
         let [_, set] = self.on_both(session, |policy, subject| policy.tools(subject));
         let held = set.iter().filter(|(_, state)| !alone || state.access != Access::Blocked).map(|(tool, _)| &**tool);
-        let mut tools: Vec<(&str, [bool; 2])> = held.map(|tool| (tool, [sees(0, Some(tool)), sees(1, Some(tool))])).collect();
+        let mut tools: Vec<(&str, [bool; 2])> =
+            held.map(|tool| (tool, [sees(0, Some(tool)), sees(1, Some(tool))])).collect();
         tools.retain(|(tool, [old, new])| old != new || *old && (conditional || rewritten && named(tool)));
         if tools.len() > TOOLS_SHOWN {
             let reach = |tool: &str| policies[1].uses(tool).map_or(0, |uses| uses.len());
@@ -129,7 +133,8 @@ impl Comparison<'_> {
             });
         }
         for (tool, _) in &tools {
-            let freest = resolved[1].as_ref().map(|subject| policies[1].freest_inputs(subject, tool)).unwrap_or_default();
+            let freest =
+                resolved[1].as_ref().map(|subject| policies[1].freest_inputs(subject, tool)).unwrap_or_default();
             let mut inputs = [policies[1].example_inputs(tool), freest].concat();
             inputs.resize(inputs.len().max(1), serde_json::json!({}));
             calls.extend(inputs.into_iter().map(|input| Call::new(*tool, input)));

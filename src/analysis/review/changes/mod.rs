@@ -120,7 +120,8 @@ impl Changes {
         if self.list.is_empty() {
             return msg!("change-none");
         }
-        let count = |direction| self.list.iter().filter(|change| !change.excuse && change.direction == direction).count();
+        let count =
+            |direction| self.list.iter().filter(|change| !change.excuse && change.direction == direction).count();
         let [wider, unknown, narrower] = Direction::ALL.map(count);
         let excuses = self.list.len() - wider - unknown - narrower;
         msg!("change-summary", wider = wider, unknown = unknown, narrower = narrower, excuses = excuses)

@@ -18,7 +18,9 @@ impl Delta {
 
     /// The same for every session that one edit of a file reaches.
     fn key(&self) -> impl std::hash::Hash + Eq + use<> {
-        self.0.each_ref().map(|term| term.as_ref().map(|term| (term.name.clone(), term.value.clone(), term.location.clone())))
+        self.0
+            .each_ref()
+            .map(|term| term.as_ref().map(|term| (term.name.clone(), term.value.clone(), term.location.clone())))
     }
 
     /// What is known of it without asking the evaluator.
@@ -29,7 +31,9 @@ impl Delta {
             [Some(Scale(old)), Some(Scale(new))] if new == old => None,
             [Some(Scale(old)), Some(Scale(new))] if new > old => Some(Direction::Wider),
             [None, Some(Grant)] | [Some(Restriction), None] => Some(Direction::Wider),
-            [Some(Scale(_)), Some(Scale(_))] | [Some(Grant), None] | [None, Some(Restriction)] => Some(Direction::Narrower),
+            [Some(Scale(_)), Some(Scale(_))] | [Some(Grant), None] | [None, Some(Restriction)] => {
+                Some(Direction::Narrower)
+            }
             _ => Some(Direction::Unknown),
         }
     }
@@ -45,7 +49,8 @@ fn deltas([old, new]: &[Vec<Term>; 2]) -> Vec<Delta> {
         these.iter().filter(|term| seen.insert((&term.name, &term.value))).cloned().collect()
     }
     let mut deltas: Vec<Delta> = only_in(new, old).into_iter().map(|term| Delta([None, Some(term)])).collect();
-    let settings = deltas.iter().enumerate().filter_map(|(at, delta)| Some((delta.terms().find(|term| !is_entry(term))?, at)));
+    let settings =
+        deltas.iter().enumerate().filter_map(|(at, delta)| Some((delta.terms().find(|term| !is_entry(term))?, at)));
     let mut settings: FxHashMap<_, usize> = settings.map(|(term, at)| (term.name.clone(), at)).collect();
     for term in only_in(old, new) {
         match (!is_entry(&term)).then(|| settings.remove(&term.name)).flatten() {
@@ -70,7 +75,8 @@ impl Comparison<'_> {
             let first = self.classes[class].members[0];
             for delta in deltas(&self.on_both(first, |policy, subject| policy.session_terms(subject))) {
                 let questions = self.questions(first, &delta);
-                let (_, evidence, sessions) = causes.entry(delta.key()).or_insert((delta, Evidence::default(), Vec::new()));
+                let (_, evidence, sessions) =
+                    causes.entry(delta.key()).or_insert((delta, Evidence::default(), Vec::new()));
                 self.probe(class, &questions, Focus::Decision, evidence);
                 sessions.extend(&self.classes[class].members);
             }
@@ -115,7 +121,8 @@ impl Comparison<'_> {
     fn describe(&self, delta: &Delta) -> Msg {
         const LONGEST: usize = 160;
         let value = |side: usize, term: &Term| {
-            let secret = term.bearing == Bearing::Opaque && term.location.as_ref().is_some_and(|at| self.secrets[side].lie_at(at));
+            let secret = term.bearing == Bearing::Opaque
+                && term.location.as_ref().is_some_and(|at| self.secrets[side].lie_at(at));
             if secret || term.shown().len() > LONGEST && !is_entry(term) {
                 msg!("change-value-hidden")
             } else {
@@ -128,7 +135,9 @@ impl Comparison<'_> {
             }
             [None, Some(new)] if is_entry(new) => msg!("change-entry-added", name = &*new.name, value = value(1, new)),
             [None, Some(new)] => msg!("change-setting-added", name = &*new.name, value = value(1, new)),
-            [Some(old), None] if is_entry(old) => msg!("change-entry-removed", name = &*old.name, value = value(0, old)),
+            [Some(old), None] if is_entry(old) => {
+                msg!("change-entry-removed", name = &*old.name, value = value(0, old))
+            }
             [Some(old), None] => msg!("change-setting-removed", name = &*old.name, value = value(0, old)),
             [None, None] => Msg::default(),
         }
