@@ -96,10 +96,7 @@ pub fn markdown(changes: &Changes, runtime: &str, lang: Lang) -> String {
 fn row(changes: &Changes, change: &Change, lang: Lang) -> String {
     let code = |message: Msg| code(&message.text(lang));
     let what = [change.summary.clone()].into_iter().chain(change.place()).map(code).collect::<Vec<_>>();
-    let who = match &change.sessions[..] {
-        [] => msg!("change-everyone").text(lang),
-        sessions => code(changes.who(sessions)),
-    };
+    let who = code(changes.who(&change.sessions));
     let shown = change.examples.iter().take(EXAMPLES_SHOWN);
     let mut examples: Vec<String> =
         shown.map(|example| format!("{} {}", code(example.label()), code(example.shift()))).collect();

@@ -206,6 +206,12 @@ impl Snapshot {
         paths.iter().filter_map(|path| self.read(path).ok()).collect()
     }
 
+    /// Whether a path of this machine leads to one of those files.
+    pub fn has_read(&self, path: &Path) -> bool {
+        let same = |real: PathBuf, file: &FilePath| self.absolute(file).canonicalize().is_ok_and(|own| own == real);
+        path.canonicalize().is_ok_and(|real| self.known().iter().any(|source| same(real.clone(), &source.path)))
+    }
+
     /// The files that differ from what was read, with their new text; `None` for a deleted one.
     pub fn edited(&self) -> impl ExactSizeIterator<Item = (&FilePath, Option<&Arc<Source>>)> {
         self.edited.iter().map(|(path, source)| (path, source.as_ref()))

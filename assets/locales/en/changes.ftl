@@ -69,3 +69,7 @@ change-capability-dropped = { $tool } is no longer said to give { $capabilities 
 change-waived = The scenario { $id } is newly waived: { $reason }
 change-scenario-removed = The scenario { $name } is removed
 change-scenario-weakened = The scenario { $name } asks for less, or for something else
+
+change-since-saved = Compared with the saved files
+change-since-revision = Compared with the revision { $revision }
+change-since-folder = Compared with the folder { $folder }

@@ -29,8 +29,6 @@ review-more-of-kind = { $count } more of { $id }:
 finding-review-file = The review file has a mistake: { $cause }
     .title = Mistake in the review file
     .why = policy-review.toml holds the accepted findings and the capabilities of the project's own tools. An entry that cannot be read has no effect.
-review-file-version = it must start with version = { $version }.
-review-file-unknown-key = { $key } is not one of its keys ({ $known }).
 review-file-section = write this as a section headed { $header }.
 review-file-incomplete = an accepted finding needs an id and a reason, and each of its values is text that is not empty.
 review-file-capability = { $tool } needs a list taken from { $known }.
@@ -52,3 +50,14 @@ route-strangers = people other than the owner can write to it
 exposure-open = Has private data, untrusted input and a way out, with no approval in between
 exposure-possible = May have private data, untrusted input and a way out together
 exposure-held = Has private data, untrusted input and a way out, but one of them needs approval
+exposure-summary = { $count ->
+        [0] No agent has all three risks without approval
+        [one] 1 agent has all three risks
+       *[other] { $count } agents have all three risks
+    }
+exposure-summary-possible = { $count ->
+        [one] 1 agent
+       *[other] { $count } agents
+    } may have all three risks
+review-accepted = Accepted
+review-accepted-because = Accepted: { $reason }

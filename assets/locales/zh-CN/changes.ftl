@@ -69,3 +69,7 @@ change-capability-dropped = { $tool } 不再被标为具有 { $capabilities }
 change-waived = 场景 { $id } 新近被豁免：{ $reason }
 change-scenario-removed = 场景 { $name } 已被删除
 change-scenario-weakened = 场景 { $name } 的要求降低或改变了
+
+change-since-saved = 与已保存的文件比较
+change-since-revision = 与版本 { $revision } 比较
+change-since-folder = 与文件夹 { $folder } 比较

@@ -20,8 +20,6 @@ review-more-of-kind = 另有 { $count } 处 { $id }：
 finding-review-file = 审查文件有误：{ $cause }
     .title = 审查文件有误
     .why = policy-review.toml 记录已接受的问题，以及项目自有工具的能力。读不懂的条目不会生效。
-review-file-version = 文件必须以 version = { $version } 开头。
-review-file-unknown-key = { $key } 不是可用的键（可用：{ $known }）。
 review-file-section = 请写成以 { $header } 开头的小节。
 review-file-incomplete = 已接受的问题必须有 id 和 reason，且每个值都是非空文本。
 review-file-capability = { $tool } 的值应为列表，各项取自 { $known }。
@@ -43,3 +41,10 @@ route-strangers = 所有者以外的人可以给它发消息
 exposure-open = 同时拥有私有数据、不可信输入和对外通道，且无需任何审批
 exposure-possible = 可能同时拥有私有数据、不可信输入和对外通道
 exposure-held = 同时拥有私有数据、不可信输入和对外通道，但其中一项需要审批
+exposure-summary = { $count ->
+        [0] 没有代理能不经审批同时具备三项风险
+       *[other] { $count } 个代理同时具备三项风险
+    }
+exposure-summary-possible = { $count } 个代理可能同时具备三项风险
+review-accepted = 已接受
+review-accepted-because = 已接受：{ $reason }

@@ -11,7 +11,7 @@ use super::sessions::{self, Distinct, session_name};
 use super::tool_uses::{OwnTool, uses};
 use super::{Notes, Secrets};
 use crate::analysis::Project;
-use crate::model::{Access, Call, Cancel, Capability, Decision, LinkKind, Policy, Run, Subject, ToolSet, Use};
+use crate::model::{Access, Call, Cancel, Capability, Decision, LinkKind, Policy, Run, Subject, Tone, ToolSet, Use};
 use crate::text::Msg;
 
 const COUNT: usize = Capability::ALL.len();
@@ -91,17 +91,36 @@ impl Reach {
         self.route(capability).map_or(Access::Blocked, |route| route.access)
     }
 
-    /// The flag for having private data, untrusted input and a way out together; and whether no approval stands between.
-    pub fn exposure(&self) -> Option<(Msg, bool)> {
+    /// The flag for having private data, untrusted input and a way out together. It is muted if one needs approval.
+    pub fn exposure(&self) -> Option<(Tone, Msg)> {
         use Capability::{PrivateData, ReachNetwork, ReadSecrets, SendMessages, UntrustedInput};
         let needs: [&[Capability]; 3] = [&[PrivateData, ReadSecrets], &[UntrustedInput], &[ReachNetwork, SendMessages]];
         let freest =
             |any: &[Capability]| any.iter().map(|capability| self.access(*capability)).min_by_key(|a| rank(*a));
         match needs.into_iter().filter_map(freest).max_by_key(|access| rank(*access))? {
             Access::Blocked => None,
-            Access::Ask => Some((msg!("exposure-held"), false)),
-            Access::Unknown => Some((msg!("exposure-possible"), true)),
-            Access::Allowed | Access::Conditional => Some((msg!("exposure-open"), true)),
+            Access::Ask => Some((Tone::Muted, msg!("exposure-held"))),
+            Access::Unknown => Some((Tone::Caution, msg!("exposure-possible"))),
+            Access::Allowed | Access::Conditional => Some((Tone::Bad, msg!("exposure-open"))),
+        }
+    }
+}
+
+impl Capabilities {
+    fn flagged(&self, tone: Tone) -> usize {
+        let flagged = self.agents.iter().filter(|agent| agent.exposure().is_some_and(|(flag, _)| flag == tone));
+        flagged.map(|agent| &agent.subject.agent).collect::<IndexSet<_>>().len()
+    }
+
+    pub fn tone(&self) -> Tone {
+        [Tone::Bad, Tone::Caution].into_iter().find(|tone| self.flagged(*tone) > 0).unwrap_or(Tone::Good)
+    }
+
+    /// "2 agents have all three risks".
+    pub fn summary(&self) -> Msg {
+        match self.tone() {
+            Tone::Caution => msg!("exposure-summary-possible", count = self.flagged(Tone::Caution)),
+            _ => msg!("exposure-summary", count = self.flagged(Tone::Bad)),
         }
     }
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Acceptance, Notes, Secrets};
 use crate::analysis::Project;
-use crate::model::{Finding, Severity};
+use crate::analysis::scenarios::Saved;
+use crate::model::{Finding, Severity, Tone};
 use crate::text::{Arg, Msg};
 
 /// Worst first, and the accepted ones last. No text in them holds a secret.
@@ -34,6 +35,19 @@ pub struct Listed {
 }
 
 impl Group {
+    pub fn label(&self) -> Msg {
+        match self.severity {
+            _ if self.accepted => msg!("review-accepted"),
+            Severity::Error => msg!("review-error"),
+            Severity::Warning => msg!("review-warning"),
+            Severity::Note => msg!("review-note"),
+        }
+    }
+
+    pub fn tone(&self) -> Tone {
+        if self.accepted { Tone::Muted } else { self.severity.into() }
+    }
+
     pub fn title(&self) -> Msg {
         self.items[0].finding.title()
     }
@@ -59,6 +73,11 @@ impl Findings {
         open.map(|group| group.items.len()).sum()
     }
 
+    /// That of the worst open finding; notes alone leave it good.
+    pub fn tone(&self) -> Tone {
+        self.groups.first().map(Group::tone).filter(|tone| *tone != Tone::Muted).unwrap_or(Tone::Good)
+    }
+
     /// "1 error, 2 warnings, 0 notes".
     pub fn summary(&self) -> Msg {
         if self.groups.is_empty() {
@@ -74,11 +93,13 @@ impl Findings {
     }
 }
 
-pub fn severity_label(severity: Severity) -> Msg {
-    match severity {
-        Severity::Error => msg!("review-error"),
-        Severity::Warning => msg!("review-warning"),
-        Severity::Note => msg!("review-note"),
+impl From<Severity> for Tone {
+    fn from(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Self::Bad,
+            Severity::Warning => Self::Caution,
+            Severity::Note => Self::Muted,
+        }
     }
 }
 
@@ -112,6 +133,7 @@ fn place(finding: &Finding) -> impl Ord {
 fn gather(project: &Project) -> Vec<Finding> {
     let mut found = project.policy.findings();
     found.extend(Notes::of(&project.files).problems.iter().cloned());
+    found.extend(Saved::read(&project.files).problems.iter().cloned());
     let secrets = Secrets::of(project);
     for finding in &mut found {
         let labels = finding.related.iter_mut().map(|(_, label)| label);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::sessions::{self, Distinct, session_name};
-use crate::model::{Access, Cancel, Policy, Subject};
+use crate::model::{Access, Cancel, Policy, Subject, Tone};
 use crate::text::{Lang, visible};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,6 +49,17 @@ pub struct Filter {
 pub struct Selection {
     pub rows: Vec<usize>,
     pub tools: Vec<usize>,
+}
+
+impl Access {
+    /// In a table where most cells are blocked, those are the ones that fade.
+    pub fn cell_tone(self) -> Tone {
+        match self {
+            Self::Blocked => Tone::Muted,
+            Self::Unknown => Tone::Caution,
+            _ => self.into(),
+        }
+    }
 }
 
 impl Matrix {

@@ -1,17 +1,19 @@
 //! `policy-review.toml`: the findings that a project has accepted, and what its own tools can do.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
-use toml_edit::{Array, Document, Item, Key, Table, Value};
+use serde_json::json;
 
 use super::Listed;
+use crate::finding;
 use crate::model::{Capability, Finding};
+use crate::syntax::own_file::{OwnFile, Problem, unknown_keys};
+use crate::syntax::toml::Node;
 use crate::text::Msg;
-use crate::workspace::{Edit, FilePath, Location, Snapshot, Source, Splice};
+use crate::workspace::{Edit, Location, Snapshot, Source};
 
-const VERSION: i64 = 1;
+const FILE: OwnFile = OwnFile { name: "policy-review.toml", version: 1 };
 
 /// A finding that the project lives with. Without `file` or `fingerprint` it covers more of them.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +22,9 @@ pub struct Acceptance {
     pub file: Option<String>,
     pub fingerprint: Option<String>,
     pub reason: String,
-    /// From the entry's header to the end of its last value.
     pub location: Location,
+    /// Its position in the file's list.
+    key: String,
 }
 
 impl Acceptance {
@@ -38,32 +41,14 @@ pub struct Notes {
     /// By tool name, each with the place of its list.
     pub capabilities: BTreeMap<String, (Vec<Capability>, Location)>,
     pub problems: Vec<Finding>,
-    capabilities_header: Option<Range<usize>>,
 }
 
 impl Notes {
-    pub fn path() -> FilePath {
-        FilePath::project("policy-review.toml")
-    }
-
     pub fn of(files: &Snapshot) -> Arc<Self> {
-        match files.editable(&Self::path()) {
+        match files.editable(&FILE.path()) {
             Ok(source) => source.parsed(Self::read),
-            Err(why) => {
-                let problems = vec![problem(Location::start_of(Self::path()), why)];
-                Arc::new(Self { problems, ..Self::default() })
-            }
+            Err(why) => Arc::new(Self::broken((Location::start_of(FILE.path()), why))),
         }
-    }
-
-    fn read(source: &Source) -> Self {
-        let mut reader = Reader { source, notes: Self::default() };
-        match Document::parse(source.text.as_str()) {
-            Ok(document) if document.is_empty() => {}
-            Ok(document) => reader.document(document.as_table()),
-            Err(error) => reader.complain(error.span(), Msg::verbatim(error.message())),
-        }
-        reader.notes
     }
 
     pub fn accept<'a>(
@@ -71,146 +56,94 @@ impl Notes {
         findings: impl IntoIterator<Item = &'a Listed>,
         reason: &str,
     ) -> Result<Edit, Msg> {
-        if reason.trim().is_empty() {
+        let reason = reason.trim();
+        if reason.is_empty() {
             return Err(msg!("review-reason-missing"));
         }
-        let entry = |Listed { finding, fingerprint, .. }: &Listed| {
-            let (id, file, reason) = (finding.id, quoted(&finding.location.file.to_string()), quoted(reason.trim()));
-            format!(
-                "\n[[accepted]]\nid = \"{id}\"\nfile = {file}\nfingerprint = \"{fingerprint}\"\nreason = {reason}\n"
-            )
-        };
-        let source = files.editable(&Self::path())?;
-        checked(files, append(&source, &findings.into_iter().map(entry).collect::<String>()))
+        let mut draft = FILE.edit(files)?;
+        for Listed { finding, fingerprint, .. } in findings {
+            let file = &finding.location.file;
+            let entry = json!({ "id": finding.id, "file": file, "fingerprint": fingerprint, "reason": reason });
+            draft.push(&["accepted"], &entry)?;
+        }
+        Ok(draft.finish())
     }
 
     pub fn withdraw(files: &Snapshot, acceptance: &Acceptance) -> Result<Edit, Msg> {
-        let source = files.editable(&Self::path())?;
-        let Range { start, end } = acceptance.location.range;
-        let (Some(above), Some(below)) = (source.text.get(..start), source.text.get(end..)) else {
-            return Err(msg!("edit-does-not-fit", file = &source.path));
-        };
-        let newline = source.newline();
-        let blank_above = above.strip_suffix(newline).filter(|rest| rest.ends_with('\n'));
-        let end = below.find('\n').map_or(source.text.len(), |at| end + at + 1);
-        checked(files, Splice::delete(blank_above.map_or(start, str::len)..end))
+        if !Self::of(files).accepted.contains(acceptance) {
+            return Err(msg!("edit-does-not-fit", file = FILE.name));
+        }
+        let mut draft = FILE.edit(files)?;
+        draft.unset(&["accepted", &acceptance.key])?;
+        Ok(draft.finish())
     }
 
     /// Says what a tool can do, in place of what its name suggests.
     pub fn mark(files: &Snapshot, tool: &str, capabilities: &[Capability]) -> Result<Edit, Msg> {
-        let (source, notes) = (files.editable(&Self::path())?, Self::of(files));
-        let list = capabilities.iter().map(|capability| capability.id()).collect::<Array>().to_string();
-        let line = format!("{} = {list}", Key::new(tool));
-        let splice = match (notes.capabilities.get(tool), &notes.capabilities_header) {
-            (Some((_, written)), _) => Splice::replace(written.range.clone(), list),
-            (None, Some(header)) => {
-                let rest = &source.text[header.end..];
-                let end = header.end + rest.find(['\r', '\n']).unwrap_or(rest.len());
-                Splice::insert(end, format!("{}{line}", source.newline()))
-            }
-            (None, None) => append(&source, &format!("\n[capabilities]\n{line}\n")),
+        let mut draft = FILE.edit(files)?;
+        draft.set(&["capabilities", tool], &json!(capabilities))?;
+        Ok(draft.finish())
+    }
+
+    fn broken(problem: Problem) -> Self {
+        let mut notes = Self::default();
+        notes.complain([problem]);
+        notes
+    }
+
+    fn complain(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        let finding = |(location, cause)| finding!(Error, "review-file", location, cause = cause);
+        self.problems.extend(problems.into_iter().map(finding));
+    }
+
+    fn read(source: &Source) -> Self {
+        let root = match FILE.root(source) {
+            Ok(root) => root,
+            Err(problem) => return Self::broken(problem),
         };
-        checked(files, splice)
-    }
-}
-
-fn quoted(text: &str) -> String {
-    Value::from(text).to_string()
-}
-
-fn append(source: &Source, text: &str) -> Splice {
-    let open_line = if source.text.is_empty() || source.text.ends_with('\n') { "" } else { "\n" };
-    let is_new = Document::parse(source.text.as_str()).is_ok_and(|document| document.is_empty());
-    let version = if is_new { format!("version = {VERSION}\n") } else { String::new() };
-    Splice::insert(source.text.len(), format!("{open_line}{version}{text}").replace('\n', source.newline()))
-}
-
-/// The edit, if the file can still be read after it.
-fn checked(files: &Snapshot, splice: Splice) -> Result<Edit, Msg> {
-    let edit = Edit::splice(&Notes::path(), [splice]);
-    match Notes::of(&files.with(&edit)?).problems.first() {
-        Some(problem) => Err(problem.message.clone()),
-        None => Ok(edit),
-    }
-}
-
-fn problem(location: Location, cause: Msg) -> Finding {
-    crate::finding!(Error, "review-file", location, cause = cause)
-}
-
-struct Reader<'a> {
-    source: &'a Source,
-    notes: Notes,
-}
-
-impl Reader<'_> {
-    fn complain(&mut self, span: Option<Range<usize>>, cause: Msg) {
-        self.notes.problems.push(problem(self.source.locate(span.unwrap_or_default()), cause));
-    }
-
-    fn only_keys(&mut self, table: &Table, known: &[&str]) -> bool {
-        let before = self.notes.problems.len();
-        for (key, _) in table.iter().filter(|(key, _)| !known.contains(key)) {
-            let cause = msg!("review-file-unknown-key", key = key, known = known.join(", "));
-            self.complain(table.key(key).and_then(Key::span), cause);
-        }
-        self.notes.problems.len() == before
-    }
-
-    fn document(&mut self, root: &Table) {
-        let version = root.get("version");
-        if version.and_then(Item::as_integer) != Some(VERSION) {
-            return self.complain(version.and_then(Item::span), msg!("review-file-version", version = VERSION));
-        }
-        self.only_keys(root, &["version", "accepted", "capabilities"]);
-        if let Some(item) = root.get("accepted") {
-            match item.as_array_of_tables() {
-                Some(entries) => entries.iter().for_each(|entry| self.acceptance(entry)),
-                None => self.complain(item.span(), msg!("review-file-section", header = "[[accepted]]")),
-            }
-        }
-        if let Some(item) = root.get("capabilities") {
-            match item.as_table().filter(|table| !table.is_dotted()) {
-                Some(table) => {
-                    self.notes.capabilities_header = table.span();
-                    table.iter().for_each(|(tool, list)| self.capabilities(tool, list));
+        let mut notes = Self::default();
+        notes.complain(unknown_keys(source, &root, &["version", "accepted", "capabilities"]));
+        for section in &root.children {
+            let misshapen = |header: &str| {
+                [(source.locate(section.key_span.clone()), msg!("review-file-section", header = header))]
+            };
+            match (section.key.as_str(), section.is_table()) {
+                ("accepted", false) if section.scalar.is_null() => {
+                    section.children.iter().for_each(|entry| notes.acceptance(source, entry));
                 }
-                None => self.complain(item.span(), msg!("review-file-section", header = "[capabilities]")),
+                ("accepted", _) => notes.complain(misshapen("[[accepted]]")),
+                ("capabilities", true) => section.children.iter().for_each(|list| notes.declaration(source, list)),
+                ("capabilities", false) => notes.complain(misshapen("[capabilities]")),
+                _ => {}
             }
         }
+        notes
     }
 
     /// An entry with a slip accepts nothing, since a misspelt `file` would make it cover every file.
-    fn acceptance(&mut self, entry: &Table) {
-        if !self.only_keys(entry, &["id", "file", "fingerprint", "reason"]) {
-            return;
+    fn acceptance(&mut self, source: &Source, entry: &Node) {
+        let slips = unknown_keys(source, entry, &["id", "file", "fingerprint", "reason"]);
+        if !slips.is_empty() {
+            return self.complain(slips);
         }
-        let text = |key| entry.get(key).and_then(Item::as_str).map(str::trim).filter(|text| !text.is_empty());
-        let all_text = entry.iter().all(|(key, _)| text(key).is_some());
+        let text =
+            |key: &str| Some(entry.get(&[key])?.scalar.as_str()?.trim().to_owned()).filter(|text| !text.is_empty());
+        let all_text = entry.children.iter().all(|member| text(&member.key).is_some());
+        let location = source.locate(entry.span.clone());
         let (Some(id), Some(reason), true) = (text("id"), text("reason"), all_text) else {
-            return self.complain(entry.span(), msg!("review-file-incomplete"));
+            return self.complain([(location, msg!("review-file-incomplete"))]);
         };
-        let header = entry.span().unwrap_or_default();
-        let end = entry.iter().filter_map(|(_, value)| value.span()).map(|span| span.end).max();
-        self.notes.accepted.push(Acceptance {
-            id: id.to_owned(),
-            file: text("file").map(str::to_owned),
-            fingerprint: text("fingerprint").map(str::to_owned),
-            reason: reason.to_owned(),
-            location: self.source.locate(header.start..end.unwrap_or(header.end)),
-        });
+        let (file, fingerprint) = (text("file"), text("fingerprint"));
+        self.accepted.push(Acceptance { id, file, fingerprint, reason, location, key: entry.key.clone() });
     }
 
-    fn capabilities(&mut self, tool: &str, list: &Item) {
-        let named = |value: &Value| Capability::ALL.into_iter().find(|known| value.as_str() == Some(known.id()));
-        match list.as_array().and_then(|values| values.iter().map(named).collect()) {
-            Some(capabilities) => {
-                let location = self.source.locate(list.span().unwrap_or_default());
-                self.notes.capabilities.insert(tool.to_owned(), (capabilities, location));
-            }
-            None => {
+    fn declaration(&mut self, source: &Source, list: &Node) {
+        let location = source.locate(list.span.clone());
+        match serde_json::from_value(list.to_json()) {
+            Ok(capabilities) => drop(self.capabilities.insert(list.key.clone(), (capabilities, location))),
+            Err(_) => {
                 let known = Capability::ALL.map(Capability::id).join(", ");
-                self.complain(list.span(), msg!("review-file-capability", tool = tool, known = known));
+                self.complain([(location, msg!("review-file-capability", tool = &list.key, known = known))]);
             }
         }
     }

@@ -10,8 +10,7 @@ use crate::model::{Policy, Subject};
 
 /// `main › report_sub` or `desk (channel telegram, sender 42)`: the words are those of the command line.
 pub fn session_name(subject: &Subject) -> String {
-    let above = subject.via.iter().chain(&subject.parent).map(String::as_str);
-    let mut name = above.chain([subject.name()]).collect::<Vec<_>>().join(" › ");
+    let mut name = subject.label().to_string();
     let depth =
         subject.depth.filter(|depth| *depth > u32::from(subject.parent.is_some())).map(|depth| depth.to_string());
     let session = subject.session.clone().filter(|session| session != "main" && subject.channel.is_none());

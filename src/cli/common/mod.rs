@@ -22,6 +22,7 @@ pub enum Format {
     Junit,
     Markdown,
     Csv,
+    Html,
 }
 
 impl Format {

@@ -29,7 +29,7 @@ impl Answer {
                 let playback = policy.play(subject, actions, run);
                 match playback.status {
                     Status::Terminated | Status::Empty | Status::Filtered => {
-                        Self::plain(Decision::Deny, Decision::Deny.label())
+                        Self::plain(Decision::Deny, playback.status.label())
                     }
                     _ => Self::from(&playback.verdict),
                 }

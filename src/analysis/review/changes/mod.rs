@@ -1,6 +1,7 @@
 //! What differs in effective access between two versions of a project.
 
 mod answer;
+mod baseline;
 mod comparison;
 mod excuses;
 mod guards;
@@ -11,6 +12,7 @@ use serde::Serialize;
 
 pub use self::answer::Answer;
 pub(super) use self::answer::describe_call;
+pub use self::baseline::Baseline;
 use self::comparison::Comparison;
 use super::session_name;
 use crate::analysis::Project;
@@ -116,6 +118,11 @@ impl Changes {
         self.list.iter().all(|change| change.direction == Direction::Narrower)
     }
 
+    /// That of the most pressing change.
+    pub fn tone(&self) -> Tone {
+        self.list.first().map_or(Tone::Good, Change::tone)
+    }
+
     pub fn summary(&self) -> Msg {
         if self.list.is_empty() {
             return msg!("change-none");
@@ -129,6 +136,9 @@ impl Changes {
 
     /// The first few of some sessions by name, each agent once before any of its other contexts.
     pub fn who(&self, sessions: &[usize]) -> Msg {
+        if sessions.is_empty() {
+            return msg!("change-everyone");
+        }
         let mut agents = rustc_hash::FxHashSet::default();
         let subjects = sessions.iter().filter_map(|index| self.sessions.get(*index));
         let (first, again): (Vec<_>, Vec<_>) = subjects.partition(|subject| agents.insert(subject.name()));
