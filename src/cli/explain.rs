@@ -46,9 +46,9 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
         Some(tool) => project.policy.decide(&subject, &Call::new(tool, args.input.clone().unwrap_or_default()), &run),
         None => project.policy.spawn(&subject, args.spawn.as_deref(), &run),
     };
-    let mut out = args.common.terminal();
+    let mut out = args.common.terminal().hiding(&project);
     if args.common.format == Format::Json {
-        out.json(&project.qualified(json!(verdict)));
+        out.json(&out.hide(project.qualified(json!(verdict))));
     } else {
         out.preamble(&project);
         print(&mut out, &verdict);

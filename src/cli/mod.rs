@@ -7,6 +7,7 @@ mod explain;
 mod export;
 mod query;
 mod report;
+mod sample;
 mod tools;
 mod verify;
 mod window;
@@ -46,6 +47,8 @@ enum Command {
     Export(export::Args),
     /// Answer one JSON query for each line of standard input
     Query(query::Args),
+    /// List the sample projects, or write one into a folder
+    Sample(sample::Args),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -77,6 +80,7 @@ fn run(command: Command) -> anyhow::Result<bool> {
         Command::Report(args) => report::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Query(args) => query::run(&args),
+        Command::Sample(args) => sample::run(&args),
         Command::Completions { shell } => completions(shell),
     }
 }

@@ -30,14 +30,14 @@ struct Line {
 
 pub fn run(args: &Args) -> anyhow::Result<bool> {
     let project = args.common.open(&args.project, Scope::Machine)?;
-    let mut out = args.common.terminal();
+    let mut out = args.common.terminal().hiding(&project);
     for (index, line) in io::stdin().lock().split(b'\n').enumerate() {
         let line = line?;
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         if line.is_empty() {
             continue;
         }
-        let answer = answer(&project, line, args.common.run());
+        let answer = answer(&project, line, args.common.run()).map(|answer| out.hide(answer));
         if !out.json_line(&answer.unwrap_or_else(|error| json!({ "error": error.to_string(), "line": index + 1 }))) {
             break;
         }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::common::{Common, Format, Terminal};
 use crate::analysis::Project;
+use crate::analysis::review::session_name;
 use crate::model::{Access, Effect, Query, Question, Step, Subject, Tone, ToolSet};
 use crate::workspace::Scope;
 
@@ -29,12 +30,12 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
         (&**tool, steps)
     });
     let removed: Vec<(&str, Vec<Step>)> = removed.collect();
-    let mut out = args.common.terminal();
+    let mut out = args.common.terminal().hiding(&project);
     if args.common.format == Format::Json {
         let query = Query { question: Question::Tools, subject: args.subject.clone() };
         let mut answer = project.answer(&query, &args.common.run())?;
         answer["removed"] = removed.iter().map(|(tool, steps)| json!({ "tool": tool, "by": steps })).collect();
-        out.json(&answer);
+        out.json(&out.hide(answer));
     } else {
         print(&mut out, &project, &subject, &set, &removed);
     }
@@ -44,7 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
 
 fn print(out: &mut Terminal, project: &Project, subject: &Subject, set: &ToolSet, removed: &[(&str, Vec<Step>)]) {
     out.preamble(project);
-    out.heading(&msg!("cli-tools-effective", agent = subject.label(), count = set.effective().count()));
+    out.heading(&msg!("cli-tools-effective", agent = session_name(subject), count = set.effective().count()));
     for (tool, state) in set.iter().filter(|(_, state)| state.access != Access::Blocked) {
         let name = out.paint(Tone::Good, tool);
         match state.access {

@@ -30,9 +30,9 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<bool> {
     let project = args.common.open(&args.project, Scope::Project)?;
     let found = Verification::of(&project, &args.common.run(), args.common.format == Format::Json);
-    let mut out = args.common.terminal();
+    let mut out = args.common.terminal().hiding(&project);
     match args.common.format {
-        Format::Json => out.json(&to_json(&project, &found, args.strict)),
+        Format::Json => out.json(&out.hide(to_json(&project, &found, args.strict))),
         Format::Junit => out.raw(&to_junit(&out, &project, &found, args.strict).to_string()?),
         _ => print(&mut out, &project, &found, args),
     }
@@ -66,7 +66,7 @@ fn print(out: &mut Terminal, project: &Project, found: &Verification, args: &Arg
         let coverage = found.coverage(project);
         out.heading(&coverage.summary());
         for gap in coverage.gaps() {
-            out.line(format_args!("  {}{}", out.paint(Tone::Plain, &gap.name), out.place(Some(&gap.location))));
+            out.line(format_args!("  {}{}", out.say(&Msg::verbatim(&*gap.name)), out.place(Some(&gap.location))));
         }
         out.line("");
     }

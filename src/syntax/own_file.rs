@@ -72,8 +72,15 @@ impl Draft {
         self.splice(&toml::set(&self.0, path, value)?)
     }
 
+    /// A table takes along the blank line that set it apart.
     pub fn unset(&mut self, path: &[&str]) -> Result<(), Msg> {
-        self.splice(&toml::unset(&self.0, path)?)
+        let (mut splices, text, newline) = (toml::unset(&self.0, path)?, &self.0.text, self.0.newline());
+        let start = splices.iter().map(|splice| splice.range.start).min().unwrap_or_default();
+        let rest = &text[splices.iter().map(|splice| splice.range.end).max().unwrap_or_default()..];
+        if text[..start].ends_with(&newline.repeat(2)) && (rest.is_empty() || rest.starts_with(newline)) {
+            splices.push(Splice::delete(start - newline.len()..start));
+        }
+        self.splice(&splices)
     }
 
     pub fn push(&mut self, path: &[&str], value: &Value) -> Result<(), Msg> {

@@ -5,6 +5,7 @@ mod support;
 
 mod authoring;
 mod claude_code;
+mod commands;
 mod conformance;
 mod hooks;
 mod openclaw;

@@ -120,7 +120,35 @@ impl Sandbox {
         Output { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
+    /// Runs git in the project folder, untouched by this machine's settings.
+    #[track_caller]
+    pub fn git(&self, args: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(args);
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        let output = git.current_dir(self.folder()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub fn commit_all(&self) {
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--message", "Change"]);
+    }
+
     pub fn query(&self, query: &Value) -> Value {
         self.run_with_input(&["query", "."], &format!("{query}\n")).json()
     }
+}
+
+/// Waits for something that another thread or process brings about.
+#[track_caller]
+pub fn eventually<T>(mut poll: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..6000 {
+        if let Some(found) = poll() {
+            return found;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    panic!("it never happened");
 }

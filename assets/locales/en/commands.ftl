@@ -15,3 +15,5 @@ cli-tools-removed = Removed ({ $count })
 cli-verify-advice = Advice on what is exposed. These count once adopted, or with --strict.
 cli-verify-entry = Saved at { $place }
 cli-verify-id = id = "{ $id }"
+
+cli-sample-written = Wrote { $name } into { $folder }.

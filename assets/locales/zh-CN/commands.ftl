@@ -15,3 +15,5 @@ cli-tools-removed = 已移除（{ $count }）
 cli-verify-advice = 关于暴露面的建议。采纳后或使用 --strict 时才计入结果。
 cli-verify-entry = 保存于 { $place }
 cli-verify-id = id = "{ $id }"
+
+cli-sample-written = 已将 { $name } 写入 { $folder }。

@@ -107,7 +107,7 @@ pub fn follow_rename(files: &Snapshot, from: &str, to: &str) -> Result<Edit, Msg
     Ok(draft.finish())
 }
 
-/// Changes single values where the way the entry is written allows it, and otherwise whole keys.
+/// Changes single values where the way the entry is written allows it, and otherwise whole keys if no comment is lost.
 fn rewrite(draft: Draft, saved: &Saved, old: &SavedScenario, new: &Scenario) -> Result<Draft, Msg> {
     let (before, after) = (written(&old.scenario, old.short), written(new, old.short));
     let path = [SCENARIO, &old.position];
@@ -120,7 +120,8 @@ fn rewrite(draft: Draft, saved: &Saved, old: &SavedScenario, new: &Scenario) -> 
         }
         Ok(draft)
     };
-    attempt(true).or_else(|_: Msg| attempt(false))
+    let comments = |draft: &Draft| draft.source().text.matches('#').count();
+    attempt(true).or_else(|why: Msg| attempt(false).ok().filter(|next| comments(next) >= comments(&draft)).ok_or(why))
 }
 
 fn change_table(
@@ -144,7 +145,17 @@ fn change_table(
 fn change(draft: &mut Draft, path: &[&str], old: &Value, new: &Value) -> Result<(), Msg> {
     match (old, new) {
         _ if old == new => Ok(()),
-        (Value::Object(old), Value::Object(new)) => change_table(draft, path, old, new, true),
+        (Value::Object(old), Value::Object(new)) => {
+            // The file may spell out defaults that the new kind of step lacks, or hold an input as a string.
+            let root = toml::parse(&draft.source().text).unwrap_or_default();
+            match root.get(path).map(toml::Node::to_json) {
+                Some(Value::Object(spelt)) if old.get("do") != new.get("do") => {
+                    change_table(draft, path, &spelt, new, true)
+                }
+                Some(Value::Object(_)) => change_table(draft, path, old, new, true),
+                _ => draft.set(path, &new.clone().into()),
+            }
+        }
         (Value::Array(old), Value::Array(new)) => {
             let same_start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
             let gone = same_start..same_start + old.len().saturating_sub(new.len());

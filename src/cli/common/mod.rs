@@ -63,7 +63,7 @@ pub fn dialects() -> impl TypedValueParser<Value = &'static Dialect> {
     PossibleValuesParser::new(dialect::ALL.map(|dialect| dialect.id)).try_map(|id| dialect::named(&id).ok_or("unknown"))
 }
 
-fn languages() -> impl TypedValueParser<Value = Lang> {
+pub fn languages() -> impl TypedValueParser<Value = Lang> {
     let named = |tag: String| Lang::ALL.into_iter().find(|lang| lang.tag() == tag).ok_or("unknown");
     PossibleValuesParser::new(Lang::ALL.map(Lang::tag)).try_map(named)
 }

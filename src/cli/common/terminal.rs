@@ -5,8 +5,10 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::analysis::Project;
+use crate::analysis::review::Secrets;
 use crate::model::{Evidence, Step, Tone};
 use crate::text::{Lang, Msg};
 use crate::workspace::Location;
@@ -17,6 +19,7 @@ pub struct Terminal {
     out: BufWriter<StdoutLock<'static>>,
     lang: Lang,
     colour: bool,
+    secrets: Secrets,
     failure: Option<io::Error>,
 }
 
@@ -52,11 +55,22 @@ impl Terminal {
         let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         let capable = io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
         let colour = !set("NO_COLOR") && (capable || set("CLICOLOR_FORCE"));
-        Self { out: BufWriter::new(io::stdout().lock()), lang, colour, failure: None }
+        Self { out: BufWriter::new(io::stdout().lock()), lang, colour, secrets: Secrets::default(), failure: None }
+    }
+
+    /// Masks the project's secrets in each message, and in what goes through [`Self::hide`].
+    #[must_use]
+    pub fn hiding(self, project: &Project) -> Self {
+        Self { secrets: Secrets::of(project), ..self }
+    }
+
+    pub fn hide(&self, mut value: Value) -> Value {
+        self.secrets.scrub_json(&mut value);
+        value
     }
 
     pub fn say(&self, message: &Msg) -> String {
-        clean(&message.text(self.lang)).into_owned()
+        clean(&self.secrets.scrub(&message.text(self.lang))).into_owned()
     }
 
     pub fn paint(&self, tone: Tone, text: &str) -> String {

@@ -1,0 +1,4 @@
+//! Scenarios: their outcomes, and the file that keeps them.
+
+mod file;
+mod outcomes;
