@@ -57,6 +57,9 @@ pub struct Health {
     /// What the runtime would do instead of enforcing these files: refuse to start, ignore one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<Msg>,
+    /// What anyone who relies on these files must know, even if they are valid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<Msg>,
     /// The dotted paths of the values that it refuses.
     pub paths: Vec<String>,
     /// The personal settings files and environment variables that the answers rest on.

@@ -15,9 +15,9 @@ impl<'a> Editor<'a> {
         Self { source, document }
     }
 
-    /// Gives a key one value.
-    pub fn set(&self, key: &str, value: &str) -> Vec<Splice> {
-        let Some(entry) = self.document.get(key) else { return vec![self.append(key, &format!(" {value}"))] };
+    /// Gives an entry one value. Without an entry, `key` is added.
+    pub fn set(&self, key: &str, entry: Option<&Entry>, value: &str) -> Vec<Splice> {
+        let Some(entry) = entry else { return vec![self.append(key, &format!(" {value}"))] };
         match &entry.form {
             Form::Plain(word) => vec![Splice::replace(word.span.clone(), value)],
             Form::Brackets(span) => vec![Splice::replace(span.clone(), value)],
@@ -35,9 +35,8 @@ impl<'a> Editor<'a> {
         std::iter::once(Splice::delete(entry.line.clone())).chain(bullets).collect()
     }
 
-    /// Adds to the end of a list, which is made if the key is missing.
-    pub fn add(&self, key: &str, names: &[&str]) -> Vec<Splice> {
-        let entry = self.document.get(key);
+    /// Adds to the end of a list, which is made under `key` if there is no entry.
+    pub fn add(&self, key: &str, entry: Option<&Entry>, names: &[&str]) -> Vec<Splice> {
         let listed = |entry: &&Entry| entry.form != Form::Bullets && entry.scalar().is_none() || has_bullets(entry);
         let model = entry.filter(|entry| !entry.items.is_empty());
         let model = model.or_else(|| self.document.entries.iter().rev().find(listed));

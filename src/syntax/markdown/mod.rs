@@ -103,9 +103,4 @@ impl Document {
     pub fn parse(text: &str, is_key: fn(&str) -> bool) -> Self {
         read::document(text, is_key)
     }
-
-    /// The first entry with this key.
-    pub fn get(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| *entry.key.text == *key)
-    }
 }

@@ -1,0 +1,122 @@
+//! The intersection rule, for all tools at once and for one tool step by step.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::session::{Gate, Session};
+use super::settings::{self, Kind};
+use super::trial::TOOL_RUN;
+use super::{SPAWN_TOOLS, ThreeLayer};
+use crate::model::{Access, Effect, Layer, Region, Step, ToolSet, ToolState};
+use crate::syntax::markdown::Entry;
+use crate::text::Msg;
+
+/// Every tool that the project names.
+pub struct Tools {
+    /// Sorted.
+    pub names: Arc<[Arc<str>]>,
+    index: FxHashMap<Arc<str>, usize>,
+}
+
+impl Tools {
+    pub fn mask(&self, entry: &Entry) -> FixedBitSet {
+        let mut mask = FixedBitSet::with_capacity(self.names.len());
+        mask.extend(entry.words().filter_map(|word| self.index.get(&word.text).copied()));
+        mask
+    }
+}
+
+pub fn lists_tools(entry: &Entry) -> bool {
+    settings::in_rule_files().any(|setting| setting.kind == Kind::Tools && *entry.key.text == *setting.key)
+}
+
+impl ThreeLayer {
+    pub(super) fn named_tools(&self) -> &Tools {
+        self.tools.get_or_init(|| {
+            let entries = self.rule_files().flat_map(|file| file.entries()).filter(|entry| lists_tools(entry));
+            let distinct: FxHashSet<&Arc<str>> = entries.flat_map(Entry::words).map(|word| &word.text).collect();
+            let mut names: Vec<Arc<str>> = distinct.into_iter().cloned().collect();
+            names.sort_unstable();
+            Tools { index: names.iter().cloned().zip(0..).collect(), names: names.into() }
+        })
+    }
+}
+
+impl Gate<'_> {
+    pub fn step(&self, tool: &str) -> Step {
+        let found = self.list.find(tool);
+        let passes = found.is_some() != self.blocks;
+        let part = if found.is_some() { "listed" } else { "unlisted" };
+        let detail = msg!(format!("{}.{part}", self.list.setting.id), tool = tool, agent = self.owner);
+        let effect = if passes { Effect::Pass } else { Effect::Block };
+        let step = Step::new(Msg::verbatim(TOOL_RUN), msg!(self.list.setting.id), effect, detail).in_layer(self.layer);
+        match found {
+            Some(location) => step.at(location).by_rule(tool),
+            None => step.at(self.list.location()),
+        }
+    }
+}
+
+impl Session<'_> {
+    pub fn tool_set(&self) -> ToolSet {
+        let tools = self.policy.named_tools();
+        let none = FixedBitSet::with_capacity(tools.names.len());
+        let mut stopped = [none.clone(), none.clone(), none.clone()];
+        for gate in &self.gates {
+            let mut mask = gate.list.mask(tools).clone();
+            if !gate.blocks {
+                mask.toggle_range(..);
+            }
+            stopped[gate.layer as usize].union_with(&mask);
+        }
+        let mut held = none;
+        self.approvals().for_each(|(_, list)| held.union_with(list.mask(tools)));
+        let spawning = SPAWN_TOOLS.map(|tool| tools.index.get(tool).copied());
+        let state = |index: usize| {
+            let region = Region::new([0, 1, 2].map(|layer| !stopped[layer].contains(index)));
+            let access = match () {
+                () if region != Region::CENTRE => Access::Blocked,
+                () if held.contains(index) => Access::Ask,
+                () if spawning.contains(&Some(index)) => Access::Conditional,
+                () => Access::Allowed,
+            };
+            ToolState { region, access }
+        };
+        let states = (0..tools.names.len()).map(state).collect();
+        ToolSet { names: tools.names.clone(), states, unbounded: self.is_unbounded() }
+    }
+
+    /// The step that holds a tool for approval, if one does.
+    pub fn approval_step(&self, tool: &str) -> Option<Step> {
+        let (owner, location) = self.approvals().find_map(|(owner, list)| Some((owner, list.find(tool)?)))?;
+        let detail = msg!("tl-approval.listed", tool = tool, agent = &owner.name);
+        let is_own = self.is_subagent() && owner.name == self.agent.name;
+        let step = Step::new(Msg::verbatim(TOOL_RUN), msg!("tl-approval"), Effect::Ask, detail);
+        Some(step.at(location).by_rule(tool).in_layer(if is_own { Layer::Right } else { Layer::Middle }))
+    }
+
+    pub fn why(&self, tool: &str) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for layer in Layer::ALL {
+            let before = steps.len();
+            steps.extend(self.gates.iter().filter(|gate| gate.layer == layer).map(|gate| gate.step(tool)));
+            if steps.len() == before {
+                let applies = self.is_subagent() || layer == Layer::Middle;
+                let detail = if applies { msg!("tl-layer-has-no-list") } else { msg!("tl-layer-binds-subagents") };
+                steps.push(Step::new(Msg::verbatim(TOOL_RUN), layer_name(layer), Effect::Pass, detail).in_layer(layer));
+            }
+        }
+        steps.extend(self.approval_step(tool).filter(|_| self.has(tool)));
+        steps
+    }
+}
+
+pub fn layer_name(layer: Layer) -> Msg {
+    match layer {
+        Layer::Left => msg!("tl-layer-global"),
+        Layer::Middle => msg!("tl-layer-parent"),
+        Layer::Right => msg!("tl-layer-subagent"),
+    }
+}
