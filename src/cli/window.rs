@@ -31,6 +31,22 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     open(args)
 }
 
+#[cfg(feature = "gui")]
+fn open(args: Args) -> anyhow::Result<bool> {
+    use crate::ui::{self, Opening, Options};
+    use crate::workspace::{Machine, Preferences, Recovery};
+
+    ui::run(Options {
+        open: args.project.map(|folder| Opening::Folder(folder, args.dialect)),
+        machine: Machine::current(args.scope, args.managed_dir),
+        system_language: crate::text::Lang::of_system(),
+        preferences: Preferences::default_folder(),
+        state: Recovery::default_folder(),
+    })?;
+    Ok(true)
+}
+
+#[cfg(not(feature = "gui"))]
 fn open(_: Args) -> anyhow::Result<bool> {
     Err(msg!("cli-no-window").into())
 }

@@ -12,6 +12,9 @@ use crate::workspace::Snapshot;
 
 pub static ALL: [&Dialect; 3] = [&three_layer::DIALECT, &openclaw::DIALECT, &claude_code::DIALECT];
 
+/// The folders in a user's home that are projects in themselves.
+pub const HOME_FOLDERS: [&str; 1] = [".openclaw"];
+
 #[derive(Debug)]
 pub struct Dialect {
     pub id: &'static str,

@@ -31,6 +31,8 @@ pub struct Preferences {
     pub language: Option<Lang>,
     pub theme: Theme,
     pub zoom: f32,
+    /// Each setting's help is shown under it, rather than as a tooltip.
+    pub help_lines: bool,
     /// Width and height.
     pub window: Option<[f32; 2]>,
     pub panels: BTreeMap<String, f32>,
@@ -39,7 +41,7 @@ pub struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         let (recent, language, theme, window, panels) = Default::default();
-        Self { recent, language, theme, zoom: 1.0, window, panels }
+        Self { recent, language, theme, zoom: 1.0, help_lines: true, window, panels }
     }
 }
 

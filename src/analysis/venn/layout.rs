@@ -56,7 +56,7 @@ pub struct Layout {
 pub fn mark(access: Access) -> &'static str {
     match access {
         Access::Allowed | Access::Blocked => "",
-        Access::Conditional => " ◐",
+        Access::Conditional => " *",
         Access::Ask => " !",
         Access::Unknown => " ?",
     }

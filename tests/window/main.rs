@@ -1,0 +1,8 @@
+//! The real app, driven through its accessibility tree.
+#![cfg(feature = "gui")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod harness;
+mod layers;
