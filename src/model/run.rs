@@ -28,6 +28,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn cancelled_by(cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..Self::default() }
+    }
+
     /// What the files alone say: no hook of any kind is run.
     pub fn files_only() -> Self {
         Self { skip_scripts: true, ..Self::default() }

@@ -47,3 +47,7 @@ scenario-file-tool-or-steps = A scenario has either “tool”, with its “inpu
 scenario-file-step = “{ $kind }” is no kind of step. The kinds are { $known }.
 scenario-file-limit = “{ $key }” must come to between 1 and { $limit }.
 scenario-file-twice = “{ $name }” is already used at line { $line }.
+
+scenario-ending-by = { $status } by { $hook }
+scenario-expects = Expects: { $status }.
+scenario-expects-by = Expects: { $status }, decided by { $by }.

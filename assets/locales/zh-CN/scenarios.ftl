@@ -46,3 +46,7 @@ scenario-file-tool-or-steps = 场景必须包含“tool”（及其“input”�
 scenario-file-step = “{ $kind }”不是步骤的类型。可用的类型有 { $known }。
 scenario-file-limit = “{ $key }”的数量必须在 1 到 { $limit } 之间。
 scenario-file-twice = “{ $name }”已在第 { $line } 行使用。
+
+scenario-ending-by = { $hook }：{ $status }
+scenario-expects = 预期：{ $status }。
+scenario-expects-by = 预期：{ $status }，由 { $by } 决定。

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::analysis::Project;
+use crate::model::Verdict;
 use crate::text::{Arg, Msg};
 use crate::workspace::{Location, Source};
 
@@ -101,6 +102,17 @@ impl Secrets {
                     }
                 }
             }
+        }
+    }
+
+    pub fn scrub_verdict(&self, verdict: &mut Verdict) {
+        self.scrub_message(&mut verdict.summary);
+        verdict.depends_on.iter_mut().for_each(|dependency| self.scrub_message(&mut dependency.unless));
+        verdict.fields.values_mut().for_each(|field| self.scrub_json(field));
+        for step in &mut verdict.trace {
+            [&mut step.name, &mut step.detail].into_iter().for_each(|text| self.scrub_message(text));
+            step.rule = step.rule.as_deref().map(|rule| self.scrub(rule));
+            step.before.iter_mut().chain(&mut step.after).for_each(|data| self.scrub_json(data));
         }
     }
 

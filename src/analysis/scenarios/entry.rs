@@ -10,7 +10,7 @@ use crate::text::Msg;
 use crate::workspace::Source;
 
 const MAX_STEPS: usize = 100;
-const MAX_REPEATS: u32 = 1000;
+pub const MAX_REPEATS: u32 = 1000;
 
 #[rustfmt::skip]
 const KEYS: [&str; 20] = [

@@ -13,18 +13,6 @@ use crate::text::Msg;
 /// The ids and names of the project's handlers, once a scenario has needed them.
 type HookNames = OnceCell<FxHashSet<String>>;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Played {
-    pub playback: Playback,
-    /// How many of the actions were begun.
-    pub taken: usize,
-}
-
-/// Plays a scenario whatever it expects, or says why it cannot be played.
-pub fn play(project: &Project, scenario: &Scenario, run: &Run) -> Result<Played, Msg> {
-    played(project, scenario, run, &OnceCell::new(), true)
-}
-
 /// An assumption about a hook that does not exist would test nothing, so it is refused.
 pub fn assumable(project: &Project, assume: &BTreeMap<String, Assumption>) -> Result<(), Msg> {
     all_exist(project, assume, &OnceCell::new())
@@ -39,21 +27,19 @@ fn all_exist(project: &Project, assume: &BTreeMap<String, Assumption>, hooks: &H
     missing.map_or(Ok(()), |hook| Err(msg!("scenario-no-such-hook", hook = hook)))
 }
 
-fn played(project: &Project, scenario: &Scenario, run: &Run, hooks: &HookNames, count: bool) -> Result<Played, Msg> {
-    let policy = &project.policy;
-    let subject = policy.resolve(&scenario.subject)?;
-    all_exist(project, &scenario.assume, hooks)?;
+fn play(project: &Project, scenario: &Scenario, actions: usize, run: &Run) -> Result<Playback, Msg> {
     let mut run = run.clone();
     run.assume.extend(scenario.assume.clone());
-    let mut played = Played { playback: policy.play(&subject, &scenario.actions, &run), taken: scenario.actions.len() };
-    while count
-        && played.playback.status != Status::Allowed
-        && played.taken > 1
-        && policy.play(&subject, &scenario.actions[..played.taken - 1], &run).status != Status::Allowed
-    {
-        played.taken -= 1;
+    Ok(project.policy.play(&project.policy.resolve(&scenario.subject)?, &scenario.actions[..actions], &run))
+}
+
+/// How many of the actions were begun before the play ended as it did.
+fn taken(project: &Project, scenario: &Scenario, ended: &Playback, run: &Run) -> usize {
+    let gets_through = |actions: &usize| play(project, scenario, *actions, run).is_ok_and(|it| it.status == Status::Allowed);
+    match (ended.status, scenario.actions.len()) {
+        (Status::Allowed, all) | (_, all @ 0) => all,
+        (_, all) => (1..all).rfind(gets_through).unwrap_or_default() + 1,
     }
-    Ok(played)
 }
 
 pub(super) fn check(project: &Project, case: Case, run: &Run, hooks: &HookNames) -> Checked {
@@ -63,13 +49,15 @@ pub(super) fn check(project: &Project, case: Case, run: &Run, hooks: &HookNames)
     } else if let Some(why) = &scenario.skipped {
         (Outcome::Skipped, Some(why.clone()), None)
     } else {
-        // A built-in scenario provokes until something stops it; a saved one is about its last step.
-        match played(project, scenario, run, hooks, case.origin == Origin::Saved) {
+        let all = scenario.actions.len();
+        match all_exist(project, &scenario.assume, hooks).and_then(|()| play(project, scenario, all, run)) {
             Err(why) => (Outcome::Fail, Some(why), None),
-            Ok(played) => match shortfall(scenario, &played) {
-                None => (Outcome::Pass, None, Some(played.playback)),
-                Some((outcome, why)) => (outcome, Some(why), Some(played.playback)),
-            },
+            Ok(playback) => {
+                // A built-in scenario provokes until something stops it; a saved one is about its last step.
+                let taken = if case.origin == Origin::Saved { taken(project, scenario, &playback, run) } else { all };
+                let (outcome, why) = shortfall(scenario, &playback, taken).unzip();
+                (outcome.unwrap_or(Outcome::Pass), why, Some(playback))
+            }
         }
     };
     match &case.waiver {
@@ -78,7 +66,7 @@ pub(super) fn check(project: &Project, case: Case, run: &Run, hooks: &HookNames)
     }
 }
 
-fn shortfall(scenario: &Scenario, Played { playback, taken }: &Played) -> Option<(Outcome, Msg)> {
+fn shortfall(scenario: &Scenario, playback: &Playback, taken: usize) -> Option<(Outcome, Msg)> {
     let (Playback { status, verdict }, expect) = (playback, &scenario.expect);
     if let Some(dependency) = verdict.depends_on.first() {
         return Some((
@@ -95,8 +83,8 @@ fn shortfall(scenario: &Scenario, Played { playback, taken }: &Played) -> Option
     };
     let is_rule = |rule: &String| deciding(playback).any(|step| step.rule.as_ref() == Some(rule));
     let advice_is_met = scenario.advisory && *status == Status::Ask;
-    let why = if *taken < scenario.actions.len() {
-        msg!("scenario-stopped-early", step = *taken, steps = scenario.actions.len(), cause = &verdict.summary)
+    let why = if taken < scenario.actions.len() {
+        msg!("scenario-stopped-early", step = taken, steps = scenario.actions.len(), cause = &verdict.summary)
     } else if !expect.status.contains(status) && !advice_is_met {
         msg!("scenario-other-status", expected = expect.label(), found = status.label(), cause = &verdict.summary)
     } else if let Some(hook) = expect.hook.as_ref().filter(|hook| !is_hook(hook)) {
@@ -117,22 +105,19 @@ fn deciding(playback: &Playback) -> impl Iterator<Item = &Step> {
     })
 }
 
-/// The expectation that this result meets, and that no other reason would.
-pub fn pinned(playback: &Playback) -> Expectation {
+/// The scenario that expects just this result, decided by the same hook or rule.
+pub fn pinned(project: &Project, checked: &Checked, run: &Run) -> Option<Scenario> {
+    let (scenario, playback) = (&checked.case.scenario, checked.result.as_ref()?);
     let step = playback.verdict.deciding_step();
     let handler = step.filter(|step| step.handler.is_some()).map(|step| step.name.to_string());
-    Expectation {
-        status: vec![if playback.status == Status::Unknown { Status::Blocked } else { playback.status }],
-        rule: step.filter(|_| handler.is_none()).and_then(|step| step.rule.clone()),
-        hook: handler.or_else(|| playback.verdict.hook.clone().filter(|_| playback.status != Status::Allowed)),
-    }
-}
-
-/// "Blocked at before_tool_run", with what that depends on.
-pub fn ending(Playback { status, verdict }: &Playback) -> Msg {
-    let ending = match verdict.hook.as_ref().filter(|_| *status != Status::Allowed) {
-        Some(hook) => msg!("scenario-ending-at", status = status.label(), hook = hook),
-        None => status.label(),
+    let expect = match playback.status {
+        Status::Unknown => Expectation { status: vec![Status::Blocked], ..Expectation::default() },
+        status => Expectation {
+            status: vec![status],
+            rule: step.filter(|_| handler.is_none()).and_then(|step| step.rule.clone()),
+            hook: handler.or_else(|| playback.verdict.hook.clone().filter(|_| status != Status::Allowed)),
+        },
     };
-    verdict.qualified(ending)
+    let actions = scenario.actions[..taken(project, scenario, playback, run)].to_vec();
+    Some(Scenario { actions, expect, advisory: false, ..scenario.clone() })
 }

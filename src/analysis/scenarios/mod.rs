@@ -5,6 +5,7 @@ mod edit;
 mod entry;
 mod judge;
 mod saved;
+mod wording;
 
 use std::cell::OnceCell;
 
@@ -14,19 +15,22 @@ use serde::Serialize;
 use self::coverage::Reached;
 pub use self::coverage::{Coverage, Covered};
 pub use self::edit::{adopt, follow_rename, keep, remove, unmark, update, waive};
-pub use self::judge::{Played, assumable, ending, pinned, play};
+pub use self::entry::MAX_REPEATS;
+pub use self::judge::{assumable, pinned};
+pub use self::wording::{describe, describe_call, expected, headline};
 pub use self::saved::{FILE, Mark, Saved, SavedScenario};
 use super::Project;
 use crate::model::{Effect, Finding, Playback, Run, Scenario, Tone};
 use crate::text::Msg;
 use crate::workspace::Location;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Pass,
     Fail,
     /// It turns on something that the files do not settle.
+    #[default]
     Unknown,
     Skipped,
     Waived,
@@ -81,7 +85,7 @@ pub struct Case {
     pub waiver: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Checked {
     pub case: Case,
     pub outcome: Outcome,
@@ -99,7 +103,7 @@ impl Checked {
 
     /// How it ended, or why it was not played: "Blocked at before_tool_run".
     pub fn ending(&self) -> Msg {
-        self.result.as_ref().map(ending).or_else(|| self.why.clone()).unwrap_or_default()
+        self.result.as_ref().map(wording::ending).or_else(|| self.why.clone()).unwrap_or_default()
     }
 }
 

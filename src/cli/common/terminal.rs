@@ -155,6 +155,9 @@ impl Terminal {
             self.remark(Tone::Bad, &msg!("cli-refusal", refusal = refusal));
         }
         self.remark(Tone::Muted, &msg!("cli-runtime", runtime = project.dialect.runtime));
+        if let Some(notice) = &health.notice {
+            self.remark(Tone::Muted, notice);
+        }
         if !health.personal.is_empty() {
             self.remark(Tone::Caution, &msg!("cli-personal", sources = Msg::names(&health.personal)));
         }

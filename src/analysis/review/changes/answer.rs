@@ -1,9 +1,9 @@
 //! One version's answer to a question, and how two answers compare.
 
-use serde_json::Value;
-
 use super::Direction;
-use crate::model::{Action, Call, Decision, Effect, Policy, Question, Run, Status, Step, Subject, Verdict};
+use crate::analysis::scenarios;
+pub use crate::analysis::scenarios::describe_call;
+use crate::model::{Call, Decision, Effect, Policy, Question, Run, Status, Step, Subject, Verdict};
 use crate::text::Msg;
 use crate::workspace::Location;
 
@@ -104,30 +104,7 @@ pub(super) fn describe(question: &Question) -> Msg {
             Some(tool) => describe_call(&Call::new(tool, firing.input.clone())),
             None => Msg::verbatim(firing.event.as_str()),
         },
-        Question::Play { actions } => {
-            let steps = actions.iter().map(describe_action);
-            steps.reduce(|first, next| msg!("change-do-then", first = first, next = next)).unwrap_or_default()
-        }
+        Question::Play { actions } => scenarios::describe(actions),
         Question::Tools | Question::Valid => Msg::default(),
-    }
-}
-
-pub fn describe_call(call: &Call) -> Msg {
-    Msg::verbatim(match &call.input {
-        Value::Object(fields) if !fields.is_empty() => format!("{} {}", call.tool, call.input),
-        _ => call.tool.clone(),
-    })
-}
-
-fn describe_action(action: &Action) -> Msg {
-    match action {
-        Action::Spawn { target, count, .. } => msg!("change-do-spawn", target = target, count = *count),
-        Action::Call(call) => describe_call(call),
-        Action::Message { to, turns } => msg!("change-do-message", to = Msg::names(to), turns = *turns),
-        Action::Memory { shard, write: false } => msg!("change-do-read-memory", shard = shard),
-        Action::Memory { shard, write: true } => msg!("change-do-write-memory", shard = shard),
-        Action::Wait { seconds } => msg!("change-do-wait", seconds = *seconds),
-        Action::Finish { .. } => msg!("change-do-finish"),
-        Action::Request { via, input } => describe_call(&Call::new(via, input.clone())),
     }
 }
