@@ -35,7 +35,8 @@ fn play(project: &Project, scenario: &Scenario, actions: usize, run: &Run) -> Re
 
 /// How many of the actions were begun before the play ended as it did.
 fn taken(project: &Project, scenario: &Scenario, ended: &Playback, run: &Run) -> usize {
-    let gets_through = |actions: &usize| play(project, scenario, *actions, run).is_ok_and(|it| it.status == Status::Allowed);
+    let gets_through =
+        |actions: &usize| play(project, scenario, *actions, run).is_ok_and(|it| it.status == Status::Allowed);
     match (ended.status, scenario.actions.len()) {
         (Status::Allowed, all) | (_, all @ 0) => all,
         (_, all) => (1..all).rfind(gets_through).unwrap_or_default() + 1,

@@ -13,7 +13,9 @@ pub(super) fn ending(playback: &Playback) -> Msg {
 /// The ending, with the hook of the project that brought it about: "Blocked by guard at before_tool_run".
 pub fn headline(playback: &Playback) -> Msg {
     match playback.verdict.deciding_step().filter(|step| step.handler.is_some()) {
-        Some(step) => ending_as(playback, msg!("scenario-ending-by", status = playback.status.label(), hook = &step.name)),
+        Some(step) => {
+            ending_as(playback, msg!("scenario-ending-by", status = playback.status.label(), hook = &step.name))
+        }
         None => ending(playback),
     }
 }
