@@ -73,6 +73,14 @@ impl Scripts {
     }
 }
 
+/// An event's data with the fields of `over`, if that is an object.
+pub fn overlaid(mut data: Value, over: &Value) -> Value {
+    if let (Some(data), Some(over)) = (data.as_object_mut(), over.as_object()) {
+        data.extend(over.clone());
+    }
+    data
+}
+
 /// A chain as the answer to a query.
 pub fn fired(chain: Chain) -> Fired {
     let called = || chain.steps.iter().filter(|step| step.effect != Effect::NotReached);

@@ -1,9 +1,10 @@
 //! A script hook as the window shows it, and the edits that its controls ask for.
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{Hook, Scripts};
-use crate::model::{Control, Field, Handler, Intent, Key, OnFailure};
+use crate::model::{Control, Event, Field, Flow, Handler, Intent, Key, OnFailure};
 use crate::syntax::script::Script;
 use crate::text::Msg;
 use crate::workspace::{Edit, Snapshot};
@@ -53,6 +54,14 @@ impl Scripts {
             ..Field::new(key, id, control).at(written())
         }
     }
+}
+
+/// The events that the runtime does not have, each with the handlers that name it.
+pub fn stray_events<'a>(handlers: impl Iterator<Item = (&'a Hook, Handler)>) -> impl Iterator<Item = Event> {
+    let mut events: IndexMap<String, Vec<Handler>> = IndexMap::new();
+    handlers.for_each(|(hook, handler)| events.entry(hook.event.clone()).or_default().push(handler));
+    let event = |(name, handlers)| Event { name, flow: Flow::Void, guards: Vec::new(), handlers, can_block: false };
+    events.into_iter().map(event)
 }
 
 /// The edit for an intent whose key is in a script; `None` for any other intent.

@@ -22,6 +22,8 @@ impl Scripts {
             State::NoEntry => finding!(Warning, "hook-no-register", start, file = file),
             State::Throws(error) => finding!(Error, "hook-load-fails", start, file = file, error = error),
             State::Unreadable(place, error) => finding!(Error, "hook-syntax", place.clone(), error = error),
+            // A plugin that only adds tools has no hooks to run.
+            State::Beyond { opaque: false, .. } if self.hooks.iter().all(|hook| hook.script != script) => return None,
             State::Beyond { why, .. } => finding!(Note, "hook-not-run", start, file = file, why = why),
         })
     }

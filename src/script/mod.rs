@@ -13,9 +13,9 @@ mod prompt;
 mod registry;
 mod session;
 
-pub use chain::{Link, Rules, Ruling, Stage, fired};
-pub use controls::plan;
+pub use chain::{Link, Rules, Ruling, Stage, fired, overlaid};
+pub use controls::{plan, stray_events};
 pub use entry::{Declared, Entry, Host};
 pub use mistakes::{crowding, ignored_result, no_effect, same_field, unknown_event};
-pub use prompt::{contributions, unrun_parts};
+pub use prompt::{contributions, instructions, unrun_parts};
 pub use registry::{Hook, Scripts, State};

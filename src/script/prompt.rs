@@ -4,6 +4,13 @@ use serde_json::Value;
 
 use crate::model::{Effect, PromptPart, Step};
 use crate::text::Msg;
+use crate::workspace::Source;
+
+/// A file that an agent reads as its own instructions.
+pub fn instructions(source: &Source) -> PromptPart {
+    let text = Some(source.text.trim_start_matches('\u{feff}').trim().to_owned());
+    PromptPart { origin: msg!("hook-prompt-agent"), location: Some(source.locate(0..0)), text, injected: false }
+}
 
 /// The parts of one field of an event's data once `steps` have run. `base` is what the field held before them.
 pub fn contributions(steps: &[Step], field: &str, base: Option<PromptPart>) -> Vec<PromptPart> {

@@ -94,6 +94,15 @@ finding-hook-guard-not-critical = { $hook } guards { $event } but is not critica
     .why = A handler that throws is skipped unless it is critical, so a bug or an odd input switches the guard off.
 hook-writes-too = { $hook } sets it too
 
+hook-new = Add a hook
+    .title = Add a hook
+    .help = Writes a new script in hooks/, registered last in its event's chain.
+hook-new-name = Name
+    .help = Names the handler and its file, such as checkRegion.
+hook-new-event = Event
+    .help = When it runs.
+hook-new-bad-name = Give it a name that a JavaScript function can have: letters, digits and _.
+hook-new-exists = { $file } exists already.
 hook-critical = Critical
     .help = If the handler throws, end the request instead of skipping it.
 hook-fix-critical = Make it critical

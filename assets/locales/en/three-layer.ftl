@@ -184,7 +184,6 @@ tl-place-needs-list = { $agent } has no list of its own tools, and so has them a
 tl-allowed = No guard stops it.
 tl-taken-as-approved = { $what } Taken as approved.
 tl-session-over = The session has ended.
-tl-no-requests = The three-layer format says nothing about requests from outside.
 tl-result-filtered = Only the summary arrives, as data inside the boundary marker.
 tl-guard-session = Policy loaded
     .pass = The session of { $agent } runs at depth { $depth }.

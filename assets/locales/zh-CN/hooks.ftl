@@ -94,6 +94,15 @@ finding-hook-guard-not-critical = { $hook } 负责防护 { $event }，却未标�
     .why = 非关键的处理函数抛出异常后会被跳过，一个缺陷或异常输入就能让防护失效。
 hook-writes-too = { $hook } 也设置了它
 
+hook-new = 添加钩子
+    .title = 添加钩子
+    .help = 在 hooks/ 中新建一个脚本，并注册到所选事件链的末尾。
+hook-new-name = 名称
+    .help = 用作处理函数及其文件的名称，例如 checkRegion。
+hook-new-event = 事件
+    .help = 它在何时运行。
+hook-new-bad-name = 请使用合法的 JavaScript 函数名：字母、数字和下划线。
+hook-new-exists = { $file } 已存在。
 hook-critical = 关键
     .help = 处理函数抛出异常时终止请求，而不是跳过它。
 hook-fix-critical = 标为关键

@@ -184,7 +184,6 @@ tl-place-needs-list = { $agent } 没有自有工具列表，因而拥有全部�
 tl-allowed = 没有任何守卫拦截。
 tl-taken-as-approved = { $what }此处视为已批准。
 tl-session-over = 会话已结束。
-tl-no-requests = 三层格式没有对外部请求作出规定。
 tl-result-filtered = 只有摘要被送达，并作为数据包在边界标记内。
 tl-guard-session = 加载策略
     .pass = { $agent } 的会话位于第 { $depth } 层。

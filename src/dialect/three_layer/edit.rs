@@ -21,6 +21,9 @@ impl Editing for ThreeLayer {
     }
 
     fn plan(&self, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {
+        if let Some(edit) = super::hooks::plan(files, intent) {
+            return edit;
+        }
         let mut draft = Draft::new(files);
         match intent {
             Intent::Set(key, value) if key.file == self.config.path => self.configure(&mut draft, key, Some(value))?,

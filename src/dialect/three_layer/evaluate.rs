@@ -91,7 +91,7 @@ impl Evaluate for ThreeLayer {
     }
 
     fn findings(&self) -> Vec<Finding> {
-        findings::all(self)
+        [findings::all(self), self.hook_findings()].concat()
     }
 
     fn secrets(&self) -> Vec<Location> {

@@ -28,6 +28,7 @@ use self::roster::{Agent, Tree};
 use self::rule_file::RuleFile;
 use self::settings::{Reading, Setting};
 use super::Dialect;
+use crate::script::Scripts;
 use crate::workspace::Snapshot;
 
 pub static DIALECT: Dialect = Dialect {
@@ -55,6 +56,7 @@ pub struct ThreeLayer {
     overfull: bool,
     tree: OnceLock<Tree>,
     tools: OnceLock<Tools>,
+    scripts: OnceLock<Scripts>,
 }
 
 impl ThreeLayer {
@@ -70,6 +72,7 @@ impl ThreeLayer {
             overfull,
             tree: OnceLock::new(),
             tools: OnceLock::new(),
+            scripts: OnceLock::new(),
         }
     }
 

@@ -4,11 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::dispatch::Dispatch;
+use super::hooks::{self, AGENT_END, REQUEST_PATH};
 use super::session::Session;
 use super::settings::{HOPS, MARKER, PARENT_READ, RUNTIME, SUMMARY_ONLY, TURNS};
 use super::trial::{CLOSE, DISPATCH, FINISH, MEMORY, Outcome, Refusal, SESSION_CREATE, Trial, guard};
 use super::{SPAWN_TOOLS, ThreeLayer};
 use crate::model::{Action, Call, Dependency, Effect, Layer, Playback, Run, Status, Step, Subject};
+use crate::script::overlaid;
 use crate::workspace::Location;
 
 /// Any subagent can name its parent's memory so.
@@ -83,9 +85,7 @@ impl<'a> Simulation<'a> {
             Action::Memory { shard, write } => self.memory(shard, *write)?,
             Action::Wait { seconds } => self.clock = self.clock.saturating_add(*seconds),
             Action::Finish { summary, logs } => self.finish(summary, logs)?,
-            Action::Request { .. } => {
-                return Err(self.trial.stop(Status::Unknown, msg!("tl-no-requests"), "no such action".into()));
-            }
+            Action::Request { input, .. } => self.request(input)?,
         }
         self.trial.settle()
     }
@@ -114,7 +114,8 @@ impl<'a> Simulation<'a> {
         running.retain(|(started, _)| self.clock - started <= lifetime);
         let dispatch = Dispatch { tool, target, running: count + running.iter().map(|(_, count)| count).sum::<u64>() };
         let mut child = self.trial.guard_dispatch(session, &dispatch)?;
-        let changed = self.trial.run_handlers(session, || json!({ "toolName": tool, "targetId": child.name() }))?;
+        let fields = || json!({ "toolName": tool, "targetId": child.name(), "params": { "agent": child.name() } });
+        let changed = self.trial.run_handlers(session, fields)?;
         let redirected = changed.as_ref().and_then(|data| data["targetId"].as_str());
         if let Some(target) = redirected.filter(|target| *target != child.name()) {
             child = self.trial.guard_dispatch(session, &Dispatch { target: Some(target), ..dispatch })?;
@@ -145,6 +146,17 @@ impl<'a> Simulation<'a> {
         } else {
             self.trial.guard_call(session, &rewritten, age)
         }
+    }
+
+    /// Takes a user's message along the request path, up to the model.
+    fn request(&mut self, input: &Value) -> Outcome {
+        let session = &self.current.session;
+        let mut data = overlaid(hooks::request(session.policy.instructions(&session.subject())), input);
+        for event in REQUEST_PATH {
+            self.trial.hook = event;
+            data = self.trial.run_handlers(session, || data.clone())?.unwrap_or(data);
+        }
+        Ok(())
     }
 
     fn message(&mut self, to: &[String], turns: u64) -> Outcome {
@@ -208,6 +220,8 @@ impl<'a> Simulation<'a> {
     fn finish(&mut self, summary: &str, logs: &str) -> Outcome {
         let parent = self.waiting.pop();
         let is_filtered = parent.is_some() && self.pass_result_on(summary, logs)?;
+        self.trial.hook = AGENT_END;
+        self.trial.run_handlers(&self.current.session, || json!({ "input": summary }))?;
         self.trial.hook = CLOSE;
         self.trial.note(guard!("close", true, agent = self.current.session.name()));
         self.trial.run_handlers(&self.current.session, || Value::Null)?;
@@ -242,8 +256,8 @@ impl<'a> Simulation<'a> {
         let step = guard!("boundary", !mark.is_empty()).at(marker.location.clone());
         self.trial.note(rewriting(step, is_forged).in_layer(Layer::Left));
         let delivered = if mark.is_empty() { body } else { format!("{mark}\n{body}\n{mark}") };
-        self.trial.run_handlers(session, || json!({ "input": delivered }))?;
-        self.trial.fields.insert("delivered".into(), delivered.into());
+        let changed = self.trial.run_handlers(session, || json!({ "input": delivered }))?;
+        self.trial.fields.insert("delivered".into(), changed.map_or(delivered.into(), |mut data| data["input"].take()));
         Ok(!mark.is_empty() && if logs.is_empty() { is_forged } else { drops_logs })
     }
 }

@@ -2,10 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::session::Session;
 use crate::model::{Decision, Dependency, Effect, Playback, Run, Status, Step, Verdict};
+use crate::script::overlaid;
 use crate::text::Msg;
 
 pub const SESSION_CREATE: &str = "onSessionCreate";
@@ -115,15 +116,7 @@ impl<'a> Trial<'a> {
         if !session.policy.has_handlers(self.hook) {
             return Ok(None);
         }
-        let mut data = json!({
-            "agentId": session.name(),
-            "parentId": session.above.last().map(|parent| &parent.name),
-            "nestDepth": session.depth(),
-            "traceId": self.trace_id,
-        });
-        if let (Some(data), Value::Object(fields)) = (data.as_object_mut(), fields()) {
-            data.extend(fields);
-        }
+        let data = overlaid(session.hook_context(&self.trace_id), &fields());
         let chain = session.policy.run_event(self.hook, data.clone(), self.run);
         let settling = chain.steps.iter().find(|step| matches!(step.effect, Effect::Block | Effect::Ask));
         let summary = settling.map(|step| step.detail.clone()).unwrap_or_default();

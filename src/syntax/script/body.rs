@@ -26,6 +26,7 @@ pub struct Body {
     /// It builds or assigns a `block` or `blocked` field that may be true.
     pub blocks: bool,
     pub throws: bool,
+    pub is_async: bool,
 }
 
 impl Body {
@@ -51,9 +52,10 @@ struct Reader {
 }
 
 impl Reader {
-    fn enter(&mut self, parameters: &FormalParameters<'_>) {
+    fn enter(&mut self, parameters: &FormalParameters<'_>, is_async: bool) {
         self.depth += 1;
         if self.depth == 1 {
+            self.body.is_async = is_async;
             let first = parameters.items.first().and_then(|first| first.pattern.get_identifier_name());
             self.argument = first.map(|name| name.to_string());
         }
@@ -102,13 +104,13 @@ fn may_block(field: Option<&str>, value: &Expression<'_>) -> bool {
 
 impl<'a> Visit<'a> for Reader {
     fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
-        self.enter(&function.params);
+        self.enter(&function.params, function.r#async);
         walk::walk_function(self, function, flags);
         self.depth -= 1;
     }
 
     fn visit_arrow_function_expression(&mut self, function: &ArrowFunctionExpression<'a>) {
-        self.enter(&function.params);
+        self.enter(&function.params, function.r#async);
         if let (1, Some(value)) = (self.depth, function.get_expression()) {
             self.result(value);
         }

@@ -11,6 +11,8 @@ use std::sync::Arc;
 use oxc::allocator::Allocator;
 use oxc::parser::{ParseOptions, Parser, ParserReturn};
 use oxc::span::{SourceType, Span};
+use oxc::syntax::identifier::is_identifier_name;
+use oxc::syntax::keyword::is_reserved_keyword_or_global_object;
 
 use crate::text::Msg;
 use crate::workspace::{FilePath, Source};
@@ -26,6 +28,10 @@ const MAX_NESTING: usize = 1000;
 
 pub fn is_script(file: &FilePath) -> bool {
     EXTENSIONS.contains(&file.extension()) && !file.name().ends_with(".d.ts")
+}
+
+pub fn is_function_name(name: &str) -> bool {
+    is_identifier_name(name) && !is_reserved_keyword_or_global_object(name)
 }
 
 #[derive(Debug, Default)]
