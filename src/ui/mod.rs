@@ -18,7 +18,7 @@ pub mod kit;
 mod layers;
 mod request;
 mod review;
-mod scenarios;
+pub mod scenarios;
 mod session;
 mod shell;
 mod source;

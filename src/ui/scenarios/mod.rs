@@ -1,17 +1,264 @@
-//! The Scenarios view.
+//! The Scenarios view: the list, "Try a call", the path of the one shown, and its result.
 
-use eframe::egui::Ui;
+mod data;
+mod editor;
+mod fields;
+mod list;
+mod path;
+mod player;
+mod result;
+mod steps;
+mod trying;
+mod work;
 
-use super::Cx;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use eframe::egui::{Rect, Ui};
+
+use self::editor::{Editor, Waiver};
+use self::list::List;
+pub use self::path::{CallPath, Look};
+pub use self::player::Player;
+use self::result::Wish;
+use self::trying::Trying;
+use self::work::{Overview, Runner, Trial};
+use super::kit::{self, Axis, Derived, GAP, Icon, Mark, tr};
+use super::{Command, Cx, Tab, request};
+use crate::analysis::scenarios::{self, Case, Checked, Origin, Outcome};
+use crate::model::{Assumption, Call, Cancel, Intent, Run, Scenario, Subject, Tone};
+use crate::text::Msg;
+use crate::workspace::Edit;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Shown {
+    /// The scenario that most needs a look, once the results are there.
+    #[default]
+    Unchosen,
+    Call,
+    Scenario {
+        id: String,
+        saved: bool,
+    },
+}
+
+impl Shown {
+    fn of(case: &Case) -> Self {
+        Self::Scenario { id: case.scenario.id.clone(), saved: case.origin == Origin::Saved }
+    }
+
+    fn is(&self, case: &Case) -> bool {
+        matches!(self, Self::Scenario { id, saved } if *id == case.scenario.id && *saved == (case.origin == Origin::Saved))
+    }
+}
+
+impl From<Outcome> for Mark {
+    fn from(outcome: Outcome) -> Self {
+        let icon = match outcome {
+            Outcome::Pass => Icon::Check,
+            Outcome::Fail => Icon::X,
+            Outcome::Unknown => Icon::CircleQuestionMark,
+            Outcome::Skipped => Icon::Minus,
+            Outcome::Waived => Icon::BellOff,
+        };
+        Self::new(icon, outcome.tone())
+    }
+}
+
+/// Advice that is not met is a warning, not a failure.
+fn standing(checked: &Checked) -> (Mark, String) {
+    match checked.outcome {
+        Outcome::Fail if !checked.counts(false) => (Tone::Caution.into(), t!("scenarios-advice-unmet")),
+        outcome => (outcome.into(), tr(&outcome.label())),
+    }
+}
 
 #[derive(Default)]
-pub struct View;
+pub struct View {
+    runner: Runner,
+    list: List,
+    trying: Trying,
+    shown: Shown,
+    /// Takes the place of the shown scenario's own assumptions.
+    what_if: Option<BTreeMap<String, Assumption>>,
+    trial: Derived<(u64, Case), Arc<Trial>>,
+    player: Player,
+    /// The window's subject when this view last looked.
+    followed: Option<Subject>,
+    editor: Option<Editor>,
+    waiver: Option<Waiver>,
+}
 
 impl View {
-    pub fn show(&mut self, _ui: &mut Ui, _cx: &Cx) {}
-
     /// Drawn in the status bar on every frame.
-    pub fn status(&mut self, _ui: &mut Ui, _cx: &Cx) {}
+    pub fn status(&mut self, ui: &mut Ui, cx: &Cx) {
+        let overview = self.runner.poll(ui, cx);
+        if self.runner.is_slow(ui) {
+            return kit::progress(ui, t!("scenarios-running"));
+        }
+        let Some(overview) = overview else { return };
+        let mark = Mark::from(overview.tone);
+        let summary = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            kit::icon(ui, mark.icon, mark.color());
+            kit::link(ui, &tr(&overview.summary), mark.color()).clicked()
+        };
+        if ui.scope(summary).inner {
+            if overview.tone != Tone::Good {
+                self.shown = Shown::Unchosen;
+            }
+            request::command(ui, Command::Show(Tab::Scenarios));
+        }
+    }
 
-    pub fn try_call(&mut self, _cx: &Cx, _subject: crate::model::Subject, _call: crate::model::Call) {}
+    pub fn try_call(&mut self, cx: &Cx, subject: Subject, call: Call) {
+        self.trying.fill(subject, &call);
+        self.followed = Some(cx.subject.clone());
+        self.turn_to(Shown::Call);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &Cx) {
+        let overview = self.runner.poll(ui, cx).unwrap_or_default();
+        self.follow(cx, &overview);
+        let [left, right] = kit::split(ui, "scenarios-list", ui.available_rect_before_wrap(), Axis::X, 290.0);
+        let wish = kit::card(ui, "list", left, |ui| self.list.show(ui, cx, &overview, &self.shown, &mut self.runner));
+        self.grant(ui, cx, wish);
+
+        let (top, rest) = right.split_top_bottom_at_y(right.top() + self.trying.height(cx));
+        if kit::card(ui, "try", top, |ui| self.trying.show(ui, cx)) && self.shown != Shown::Call {
+            self.turn_to(Shown::Call);
+        }
+        let rest = rest.with_min_y(rest.top() + GAP);
+        match self.case(cx, &overview) {
+            Ok(case) => self.show_case(ui, cx, &overview, case, rest),
+            Err(hint) => {
+                kit::card(ui, "hint", rest, |ui| kit::empty(ui, Icon::Route, &t!("scenarios-try"), &tr(&hint)))
+            }
+        }
+        self.dialogs(ui, cx, &overview);
+    }
+
+    fn show_case(&mut self, ui: &mut Ui, cx: &Cx, overview: &Overview, case: Case, rect: Rect) {
+        let play = || {
+            let (project, secrets, case) = (cx.project.clone(), cx.secrets.clone(), case.clone());
+            move |cancel: &Cancel| Arc::new(Trial::of(&project, &secrets, case, &Run::cancelled_by(cancel)))
+        };
+        let key = (cx.revision, case.clone());
+        let trial = self.trial.get(ui, key.clone(), play).cloned().unwrap_or_default();
+        let is_current = self.trial.current(&key).is_some();
+
+        let [above, below] = kit::split(ui, "scenarios-path", rect, Axis::Y, 0.63);
+        kit::card(ui, "path", above, |ui| {
+            let heading = |ui: &mut Ui| {
+                ui.label(kit::title(t!("scenarios-path")));
+                kit::line(ui, kit::muted(tr(&scenarios::describe(&case.scenario.actions))));
+            };
+            kit::bar(ui, heading, |ui| self.player.controls(ui, &trial.path));
+            match &trial.checked.why {
+                Some(why) if trial.checked.result.is_none() => {
+                    kit::empty(ui, Icon::RouteOff, &t!("scenarios-not-played"), &tr(why));
+                }
+                _ => self.player.path(ui, &trial.path),
+            }
+        });
+        let is_trial = self.shown == Shown::Call || self.what_if.is_some();
+        let panel = result::Panel { cx, overview, trial: &trial, is_trial, is_current };
+        let wish = kit::card(ui, "result", below, |ui| panel.show(ui, self.player.at(&trial.path)));
+        self.grant(ui, cx, wish);
+    }
+
+    /// What is shown, or a hint at what is missing.
+    fn case(&self, cx: &Cx, overview: &Overview) -> Result<Case, Msg> {
+        let listed = overview.found.results.iter().find(|checked| self.shown.is(&checked.case));
+        let mut case = match listed {
+            Some(checked) => checked.case.clone(),
+            None => Case { scenario: self.trying.scenario(cx)?, ..Case::default() },
+        };
+        if let Some(assume) = &self.what_if {
+            case.scenario.assume.clone_from(assume);
+        }
+        Ok(case)
+    }
+
+    fn turn_to(&mut self, shown: Shown) {
+        (self.shown, self.what_if, self.player) = (shown, None, Player::default());
+    }
+
+    fn select(&mut self, cx: &Cx, case: &Case) {
+        self.trying.take_from(cx, &case.scenario);
+        self.turn_to(Shown::of(case));
+    }
+
+    /// Keeps to the agent chosen in the tree, and to a scenario that exists.
+    fn follow(&mut self, cx: &Cx, overview: &Overview) {
+        let moved = self.followed.replace(cx.subject.clone()).is_none_or(|before| before != cx.subject);
+        if moved {
+            self.trying.subject.clone_from(&cx.subject);
+        }
+        let results = &overview.found.results;
+        let is_current = overview.revision == Some(cx.revision);
+        let is_gone = || is_current && !results.iter().any(|checked| self.shown.is(&checked.case));
+        let urgency = |checked: &&Checked| {
+            let elsewhere = checked.case.scenario.subject.agent != cx.subject.agent;
+            let fails = checked.outcome.falls_short();
+            let wanders = moved && elsewhere && self.shown != Shown::Unchosen;
+            (wanders, !(fails && checked.counts(false)), elsewhere, !fails, checked.result.is_none())
+        };
+        if self.shown != Shown::Call && (moved || is_gone()) {
+            match results.iter().min_by_key(urgency) {
+                Some(checked) if is_current => self.select(cx, &checked.case),
+                _ => {}
+            }
+            self.list.reveal = true;
+        }
+    }
+
+    fn grant(&mut self, ui: &Ui, cx: &Cx, wish: Option<Wish>) {
+        let files = &cx.project.files;
+        match wish {
+            None => {}
+            Some(Wish::Select(case)) => self.select(cx, &case),
+            Some(Wish::Assume(assume)) => self.what_if = assume,
+            Some(Wish::Keep(scenario)) => {
+                if let Err(why) = self.store(ui, cx, None, &scenario) {
+                    request::toast(ui, Tone::Bad, why);
+                }
+            }
+            Some(Wish::New) => self.editor = Some(Editor::new(None, self.trying.draft(cx))),
+            Some(Wish::Edit(scenario)) => self.editor = Some(Editor::new(Some(scenario.id.clone()), scenario)),
+            Some(Wish::Waive(scenario)) => self.waiver = Some(Waiver::new(scenario)),
+            Some(Wish::Remove(id)) => change(ui, msg!("scenarios-undo-remove"), scenarios::remove(files, &id)),
+            Some(Wish::Adopt(id)) => change(ui, msg!("scenarios-undo-adopt"), scenarios::adopt(files, [&*id])),
+            Some(Wish::Unmark(id)) => change(ui, msg!("scenarios-undo-unmark"), scenarios::unmark(files, &id)),
+        }
+    }
+
+    /// Keeps a new scenario, or changes the one called `id`, and shows it.
+    fn store(&mut self, ui: &Ui, cx: &Cx, id: Option<&str>, scenario: &Scenario) -> Result<(), Msg> {
+        let (edit, name) = match id {
+            Some(id) => (scenarios::update(&cx.project.files, id, scenario)?, scenario.name.to_string()),
+            None => scenarios::keep(&cx.project.files, scenario)?,
+        };
+        change(ui, msg!("scenarios-undo-keep", name = &name), Ok(edit));
+        self.trying.take_from(cx, scenario);
+        self.turn_to(Shown::Scenario { id: name, saved: true });
+        self.list.reveal = true;
+        Ok(())
+    }
+
+    fn dialogs(&mut self, ui: &Ui, cx: &Cx, overview: &Overview) {
+        if let Some(mut editor) = self.editor.take()
+            && !editor.show(ui, cx, overview, |id, scenario| self.store(ui, cx, id, scenario))
+        {
+            self.editor = Some(editor);
+        }
+        self.waiver.take_if(|waiver| waiver.show(ui, cx));
+    }
+}
+
+fn change(ui: &Ui, label: Msg, edit: Result<Edit, Msg>) {
+    match edit {
+        Ok(edit) => request::edit(ui, label, Intent::Text(edit)),
+        Err(why) => request::toast(ui, Tone::Bad, why),
+    }
 }

@@ -1,0 +1,251 @@
+//! The left card: the scenarios with their outcomes, their coverage, and the backend's checklist.
+
+use eframe::egui::{Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use indexmap::IndexMap;
+
+use super::result::Wish;
+use super::work::{Overview, Runner};
+use super::{Shown, standing};
+use crate::analysis::scenarios::{Checked, Covered, Origin, Outcome};
+use crate::model::Tone;
+use crate::text::{Lang, Msg};
+use crate::ui::kit::{self, CORNER, Icon, Mark, Memo, button, colors, elided, font, icon_button, paint_from, tr};
+use crate::ui::{Cx, Request, send};
+
+const LINE: f32 = 42.0;
+const MOST_NOTES: usize = 3;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Scenarios,
+    Coverage,
+    Backend,
+}
+
+enum Line {
+    Group { name: Msg, passed: usize, played: usize },
+    Scenario(usize),
+}
+
+#[derive(Default)]
+pub struct List {
+    page: Page,
+    sought: String,
+    only_failing: bool,
+    lines: Memo<(Option<u64>, String, bool, Lang), Vec<Line>>,
+    /// The shown scenario is to be scrolled into sight.
+    pub reveal: bool,
+}
+
+impl List {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Cx,
+        overview: &Overview,
+        shown: &Shown,
+        runner: &mut Runner,
+    ) -> Option<Wish> {
+        let mut pages =
+            vec![(Page::Scenarios, t!("scenarios-page-list")), (Page::Coverage, t!("scenarios-page-coverage"))];
+        if !overview.checklist.is_empty() {
+            pages.push((Page::Backend, t!("scenarios-page-backend")));
+        } else if self.page == Page::Backend {
+            self.page = Page::Scenarios;
+        }
+        kit::tabs(ui, &mut self.page, pages);
+        if runner.is_stopped() {
+            if button(t!("scenarios-run-all")).icon(Icon::Play).clicked(ui) {
+                runner.resume();
+            }
+            return None;
+        }
+        if runner.is_slow(ui) {
+            let stop = |ui: &mut Ui| button(t!("scenarios-stop")).small().clicked(ui);
+            if kit::bar(ui, |ui| kit::progress(ui, t!("scenarios-running")), stop).1 {
+                runner.stop(cx);
+            }
+        }
+        match self.page {
+            Page::Scenarios => return self.scenarios(ui, overview, shown),
+            Page::Coverage => coverage(ui, cx, overview),
+            Page::Backend => checklist(ui, &overview.checklist),
+        }
+        None
+    }
+
+    fn scenarios(&mut self, ui: &mut Ui, overview: &Overview, shown: &Shown) -> Option<Wish> {
+        let buttons = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let new = icon_button(Icon::Plus, t!("scenarios-new")).clicked(ui);
+            let filter = icon_button(Icon::ListFilter, t!("scenarios-only-failing"));
+            self.only_failing ^= filter.selected(self.only_failing).clicked(ui);
+            new.then_some(Wish::New)
+        };
+        let (_, mut wish) = kit::bar(ui, |ui| kit::search(ui, &mut self.sought, &t!("scenarios-find")), buttons);
+        wish = notes(ui, overview).or(wish);
+
+        let results = &overview.found.results;
+        let key = (overview.revision, self.sought.clone(), self.only_failing, kit::lang());
+        let lines = &*self.lines.get(key, || lines(results, &self.sought, self.only_failing));
+        if lines.is_empty() && overview.revision.is_some() {
+            let help = if results.is_empty() { t!("scenarios-none-help") } else { t!("scenarios-none-fit") };
+            kit::empty(ui, Icon::ListChecks, &t!("scenarios-none"), &help);
+        }
+        let is_shown = |line: &Line| matches!(line, Line::Scenario(index) if shown.is(&results[*index].case));
+        let sought = self.reveal.then(|| lines.iter().position(is_shown)).flatten();
+        self.reveal &= sought.is_none();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut area = kit::scroll("scenarios");
+        if let Some(at) = sought {
+            area = area.vertical_scroll_offset((at as f32 * LINE - ui.available_height() / 2.0).max(0.0));
+        }
+        area.show_rows(ui, LINE, lines.len(), |ui, range| {
+            for (at, line) in range.clone().zip(&lines[range]) {
+                match line {
+                    Line::Group { name, passed, played } => group(ui, &tr(name), &format!("{passed}/{played}")),
+                    Line::Scenario(index) if entry(ui, at, &results[*index], is_shown(line)) => {
+                        wish = Some(Wish::Select(results[*index].case.clone()));
+                    }
+                    Line::Scenario(_) => {}
+                }
+            }
+        });
+        wish
+    }
+}
+
+/// What is wrong with the project's file.
+fn notes(ui: &mut Ui, overview: &Overview) -> Option<Wish> {
+    for problem in overview.found.problems.iter().take(MOST_NOTES) {
+        kit::banner(ui, Tone::Bad, |ui| {
+            kit::paragraph(ui, kit::small(tr(&problem.message)).color(colors().text));
+            kit::location(ui, &problem.location);
+        });
+    }
+    let idle = overview.found.idle_waivers.first()?;
+    kit::banner(ui, Tone::Caution, |ui| {
+        kit::paragraph(ui, kit::small(t!("scenario-idle-waiver", id = &idle.id)).color(colors().text));
+        button(t!("scenarios-unwaive")).small().clicked(ui).then(|| Wish::Unmark(idle.id.clone()))
+    })
+}
+
+/// The saved scenarios, then the built-in ones agent by agent.
+fn lines(results: &[Checked], sought: &str, only_failing: bool) -> Vec<Line> {
+    let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
+    for (index, Checked { case, .. }) in results.iter().enumerate() {
+        let subject = &case.scenario.subject;
+        let is_own = matches!(case.origin, Origin::Saved | Origin::Lost);
+        groups.entry((!is_own).then_some((&subject.via, &subject.parent, subject.name()))).or_default().push(index);
+    }
+    let mut lines = Vec::new();
+    for (key, mut members) in groups {
+        let name = key.map_or(msg!("scenarios-group-saved"), |_| results[members[0]].case.scenario.subject.label());
+        let outcomes = || members.iter().map(|index| results[*index].outcome);
+        let passed = outcomes().filter(|outcome| *outcome == Outcome::Pass).count();
+        let played = passed + outcomes().filter(|outcome| outcome.falls_short()).count();
+        let whole = sought.is_empty() || kit::matches(&tr(&name), sought);
+        members.retain(|index| {
+            let Checked { case, outcome, .. } = &results[*index];
+            (!only_failing || outcome.falls_short()) && (whole || kit::matches(&tr(&case.scenario.name), sought))
+        });
+        if !members.is_empty() {
+            lines.push(Line::Group { name, passed, played });
+            lines.extend(members.into_iter().map(Line::Scenario));
+        }
+    }
+    lines
+}
+
+fn group(ui: &mut Ui, name: &str, count: &str) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {count}")));
+    let (count, y) = (elided(ui, count, font::SMALL, rect.width()), rect.bottom() - 14.0);
+    let right = rect.right() - 6.0 - count.size().x;
+    paint_from(ui, pos2(right, y), count, colors().muted);
+    paint_from(
+        ui,
+        pos2(rect.left() + 6.0, y),
+        elided(ui, name, font::bold(12.0), right - rect.left() - 14.0),
+        colors().muted,
+    );
+}
+
+/// Under its group's heading, "Memory: main › sub reads…" need not name the agent again.
+fn without_group(name: &str, checked: &Checked) -> String {
+    let group = tr(&checked.case.scenario.subject.label());
+    let shortened = [": ", "："].into_iter().find_map(|colon| {
+        let (kind, rest) = name.split_once(colon).filter(|_| checked.case.origin != Origin::Saved)?;
+        match rest.strip_prefix(&group)? {
+            "" => Some(kind.to_owned()),
+            rest => {
+                Some(format!("{kind}{colon}{}", rest.strip_prefix(' ').filter(|rest| !rest.starts_with(['›', '的']))?))
+            }
+        }
+    });
+    shortened.unwrap_or_else(|| name.to_owned())
+}
+
+/// Returns whether it was pressed.
+fn entry(ui: &mut Ui, at: usize, checked: &Checked, selected: bool) -> bool {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), LINE));
+    let response = ui.interact(rect, ui.scope_id().with(at), Sense::click());
+    let (name, (mark, outcome)) = (tr(&checked.case.scenario.name), standing(checked));
+    let mut ending = tr(&checked.ending());
+    if checked.outcome != Outcome::Pass {
+        ending = format!("{outcome} · {ending}");
+    }
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, selected, t!("cli-step", name = &name, detail = &outcome))
+    });
+    if selected || response.hovered() {
+        let fill = if selected { colors().accent.wash } else { colors().hover };
+        ui.painter().rect_filled(rect.shrink(1.0), CORNER, fill);
+    }
+    kit::paint_icon(ui, rect.min + vec2(14.0, 13.5), mark.icon, 14.0, mark.color());
+    let is_adopted = checked.case.origin == Origin::Adopted;
+    if is_adopted {
+        kit::paint_icon(ui, rect.right_top() + vec2(-12.0, 13.5), Icon::BookmarkCheck, 13.0, colors().accent.text);
+    }
+    let room = rect.width() - 34.0;
+    let lines = [
+        elided(ui, &without_group(&name, checked), font::BODY, room - if is_adopted { 16.0 } else { 0.0 }),
+        elided(ui, &ending, font::SMALL, room),
+    ];
+    let is_cut = lines.iter().any(|line| line.elided);
+    let second = if checked.outcome.falls_short() { mark.color() } else { colors().muted };
+    for ((line, y), color) in lines.into_iter().zip([13.5, 29.5]).zip([colors().text, second]) {
+        paint_from(ui, rect.min + vec2(28.0, y), line, color);
+    }
+    kit::focus_ring(ui, &response, CORNER);
+    if is_cut { response.on_hover_text(format!("{name}\n{ending}")) } else { response }.clicked()
+}
+
+fn coverage(ui: &mut Ui, cx: &Cx, overview: &Overview) {
+    kit::paragraph(ui, kit::strong(tr(&overview.coverage.summary())));
+    let gaps: Vec<&Covered> = overview.coverage.gaps().collect();
+    if gaps.is_empty() {
+        return kit::note(ui, Tone::Good, t!("scenarios-coverage-full"));
+    }
+    kit::paragraph(ui, kit::small(t!("scenarios-coverage-help")));
+    let hooks = overview.coverage.hooks.iter().filter(|hook| !hook.reached).count();
+    kit::rows(ui, kit::scroll("coverage"), gaps.len(), |ui, index| {
+        let Covered { name, location, .. } = gaps[index];
+        let row = kit::row(cx.secrets.scrub(name)).font(font::CODE);
+        let row = row.icon(if index < hooks { Icon::Webhook } else { Icon::CircleDashed });
+        if row.trailing(format!("{}:{}", location.file.name(), location.line)).clicked(ui) {
+            send(ui, Request::Reveal(location.clone()));
+        }
+    });
+}
+
+fn checklist(ui: &mut Ui, items: &[Msg]) {
+    kit::paragraph(ui, kit::strong(t!("scenarios-checklist")));
+    kit::scroll("checklist").show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 10.0;
+        for item in items {
+            kit::marked(ui, Mark::new(Icon::Server, Tone::Muted), |ui| kit::paragraph(ui, tr(item)));
+        }
+    });
+}
