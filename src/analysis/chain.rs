@@ -1,5 +1,6 @@
 //! The hook chains as they are drawn, and the edit that moves a handler in one.
 
+use super::review::Secrets;
 use crate::model::{Effect, Event, Evidence, Flow, Handler, Hooks, Intent, OnFailure, Step, Subject};
 use crate::text::Msg;
 
@@ -28,6 +29,17 @@ impl Board {
             }
         }
         board
+    }
+
+    /// Without secrets. Drawings cut long names short, after which a secret could no longer be told.
+    #[must_use]
+    pub fn masked(mut self, secrets: &Secrets) -> Self {
+        let live = self.events.iter_mut().flat_map(|event| &mut event.handlers);
+        for handler in live.chain(self.dead.iter_mut().map(|(_, handler)| handler)) {
+            handler.matcher.iter_mut().chain([&mut handler.name]).for_each(|text| *text = secrets.scrub(text));
+            handler.dead.iter_mut().for_each(|why| secrets.scrub_message(why));
+        }
+        self
     }
 
     /// Only the handlers that apply to a session and, if one is named, a tool.

@@ -224,14 +224,8 @@ impl Writer<'_> {
         agents.collect()
     }
 
-    /// The picture cuts long names short, so secrets go before it is drawn.
     fn hooks(&self) -> Value {
-        let mut board = Board::of(&*self.project.policy);
-        let live = board.events.iter_mut().flat_map(|event| &mut event.handlers);
-        for handler in live.chain(board.dead.iter_mut().map(|(_, handler)| handler)) {
-            handler.matcher.iter_mut().chain([&mut handler.name]).for_each(|text| *text = self.secrets.scrub(text));
-            handler.dead.iter_mut().for_each(|why| self.secrets.scrub_message(why));
-        }
+        let board = Board::of(&*self.project.policy).masked(&self.secrets);
         chain::svg(&board, &[], self.lang).into()
     }
 
