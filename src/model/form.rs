@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Layer, Subject};
-use crate::text::Msg;
+use crate::text::{Lang, Msg};
 use crate::workspace::{Edit, FilePath, Location, Snapshot};
 
 pub trait Editing {
@@ -88,6 +88,7 @@ impl Proposal {
 /// One layer as it stands for a subject.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
+    /// The layer, then whose it is: "Parent · main".
     pub title: Msg,
     /// What its circle holds: "Delegated by main".
     pub circle: Msg,
@@ -96,6 +97,13 @@ pub struct Column {
     /// Where this layer overrides another, or does not apply.
     pub remarks: Vec<Remark>,
     pub sections: Vec<Section>,
+}
+
+impl Column {
+    /// The title without whose it is.
+    pub fn layer_name(&self, lang: Lang) -> String {
+        self.title.text(lang).split(" · ").next().unwrap_or_default().to_owned()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::analysis::Project;
+use super::kit;
 use crate::analysis::review::{Findings, Secrets};
-use crate::model::{AgentNode, Column, Subject, ToolSet};
+use crate::analysis::{Project, venn};
+use crate::model::{AgentNode, Column, Region, Subject, ToolSet};
+use crate::text::Msg;
 
 pub struct Cx {
     /// The folder's or sample's name.
@@ -81,6 +83,10 @@ impl Cx {
         self.subject = resolved.unwrap_or_default();
         (self.tools, self.columns) = (policy.tools(&self.subject), policy.columns(&self.subject));
         (self.wanted, self.stamp) = (wanted, fresh());
+    }
+
+    pub fn region_name(&self, region: Region) -> Msg {
+        venn::region_name(region, &self.columns, kit::lang())
     }
 
     /// The row of the agent tree that the subject belongs to.

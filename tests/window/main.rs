@@ -7,3 +7,4 @@ mod support;
 mod harness;
 mod hooks;
 mod layers;
+mod shell;

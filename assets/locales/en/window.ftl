@@ -169,3 +169,4 @@ kit-write = Write
 kit-replace = Replace
 kit-writing = Writing…
 kit-written = Wrote { $file }.
+shell-not-enforced = Export to enforce

@@ -154,3 +154,4 @@ kit-write = 写入
 kit-replace = 替换
 kit-writing = 正在写入…
 kit-written = 已写入 { $file }。
+shell-not-enforced = 导出后才生效

@@ -162,7 +162,7 @@ impl Layout {
 
     fn with_spread(members: &[Members], [width, height]: [f32; 2], spread: f32) -> Self {
         // The left margin is the wider one: the tools outside every circle are listed there.
-        let (left, right) = ((width * 0.11).min(110.0), (width * 0.05).min(60.0));
+        let (left, right) = ((width * 0.1).min(110.0), (width * 0.07).min(70.0));
         let drawn_width = (width - left - right).min(height * MOST_STRETCH).max(1.0);
         let drawn_height = (height - 4.0).min(drawn_width).max(1.0);
         let x = left + (width - left - right - drawn_width) / 2.0;

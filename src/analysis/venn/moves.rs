@@ -2,11 +2,11 @@
 
 use crate::analysis::Project;
 use crate::model::{Column, Effect, Intent, Layer, Region, Subject};
-use crate::text::Msg;
+use crate::text::{Lang, Msg};
 
 /// A region in words.
-pub fn region_name(region: Region, columns: &[Column; 3]) -> Msg {
-    let title = |layer: Layer| &columns[layer as usize].title;
+pub fn region_name(region: Region, columns: &[Column; 3], lang: Lang) -> Msg {
+    let title = |layer: Layer| columns[layer as usize].layer_name(lang);
     let stopping: Vec<Layer> = Layer::ALL.into_iter().filter(|layer| !region.has(*layer)).collect();
     match stopping[..] {
         [] => msg!("region-centre"),

@@ -34,9 +34,6 @@ pub fn show(ui: &mut Ui, cx: &Cx, field: &Field, list: &List) -> Option<Proposal
     if let Some(sought) = state.listing.as_mut().filter(|_| many) {
         entries.rows(ui, sought);
     }
-    if let Some(meaning) = list.when_empty.as_ref().filter(|_| list.items.is_empty()) {
-        kit::note(ui, Tone::Muted, tr(meaning));
-    }
     let mut just_opened = false;
     kit::chips(ui, |ui| {
         let shown = if !many {
@@ -56,6 +53,9 @@ pub fn show(ui: &mut Ui, cx: &Cx, field: &Field, list: &List) -> Option<Proposal
         if field.locked.is_none() && state.adding.is_none() {
             let add = kit::button(t!("form-add")).icon(Icon::Plus).named(t!("form-add-to", list = &field.label));
             just_opened = add.small().clicked(ui);
+        }
+        if let Some(meaning) = list.when_empty.as_ref().filter(|_| list.items.is_empty()) {
+            ui.label(kit::small(tr(meaning)).italics());
         }
     });
     if just_opened || state.adding.is_some() {

@@ -65,6 +65,7 @@ impl ColumnView {
             open.filter(|it| it.severity < Severity::Note && column.files.contains(&it.location.file)).collect();
         let file = |ui: &mut Ui| {
             if column.files.len() == 1 {
+                ui.add_space(7.0);
                 kit::line(ui, kit::small(shown.to_string()));
                 return;
             }

@@ -11,7 +11,7 @@ use eframe::egui::{
 };
 
 use super::offer::{self, Move, Offer};
-use crate::analysis::venn::{self, CHIP_FONT, Chip, Circles, Content, Layout, region_name};
+use crate::analysis::venn::{self, CHIP_FONT, Chip, Circles, Content, Layout};
 use crate::model::{Cancel, Layer, Region};
 use crate::text::{Lang, Msg};
 use crate::ui::kit::{self, Derived, tr};
@@ -83,7 +83,7 @@ impl Diagram {
         for chip in &self.layout.chips {
             let place = canvas.rect(chip.frame);
             let moving = place.translate((self.corner(chip, progress) - pos2(chip.frame.x, chip.frame.y)) * scale);
-            let region = region_name(chip.region, &cx.columns);
+            let region = cx.region_name(chip.region);
             let (id, sense, name) = match &chip.content {
                 Content::Tool(tool, _) => {
                     (Id::unique(tool), Sense::click_and_drag(), t!("layers-chip", tool = tool, region = &region))
@@ -192,7 +192,7 @@ impl Diagram {
         bubble.fixed_pos(pointer - vec2(0.0, 22.0)).show(ui, |ui| {
             Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
                 ui.set_width(280.0);
-                kit::paragraph(ui, kit::strong(tr(&region_name(region, &cx.columns))));
+                kit::paragraph(ui, kit::strong(tr(&cx.region_name(region))));
                 self.offer.current(&key).into_iter().for_each(|offer| offer::describe(ui, offer));
             });
         });
@@ -219,10 +219,13 @@ fn paint_regions(ui: &Ui, canvas: Canvas, circles: &Circles, target: Option<Regi
 /// Up to two lines, set against the circle.
 fn paint_legend(ui: &Ui, layer: Layer, place: Rect, text: &str, scale: f32) {
     let color = kit::colors().layer(layer);
-    let mut job = LayoutJob::simple(text.to_owned(), kit::font::bold(12.0 * scale), color, place.width());
-    job.wrap = TextWrapping { max_rows: 2, ..job.wrap };
-    job.halign = if layer == Layer::Middle { Align::Max } else { Align::Min };
-    let galley = ui.painter().layout_job(job);
+    let set_in = |size: f32| {
+        let mut job = LayoutJob::simple(text.to_owned(), kit::font::bold(size * scale), color, place.width());
+        job.wrap = TextWrapping { max_rows: 2, ..job.wrap };
+        job.halign = if layer == Layer::Middle { Align::Max } else { Align::Min };
+        ui.painter().layout_job(job)
+    };
+    let galley = Some(set_in(12.0)).filter(|galley| !galley.elided).unwrap_or_else(|| set_in(10.5));
     let response = ui.interact(place, ui.make_persistent_id(layer), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
     if galley.elided {

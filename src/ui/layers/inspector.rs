@@ -6,7 +6,6 @@ use eframe::egui::Ui;
 use serde_json::Value;
 
 use super::offer::{self, Move, Offer};
-use crate::analysis::venn::region_name;
 use crate::model::{Access, Call, Cancel, Dialog, Layer, Region, Run, Step, Tone, Verdict};
 use crate::text::{Msg, visible};
 use crate::ui::kit::{self, Derived, Icon, Memo, tr};
@@ -107,7 +106,8 @@ impl Inspector {
         let key = (cx.stamp, tool.clone());
         self.offers.get(ui, key.clone(), || {
             let block = |layer: Layer| {
-                let label = msg!("layers-block-in", tool = tool, layer = &cx.columns[layer as usize].title);
+                let label =
+                    msg!("layers-block-in", tool = tool, layer = cx.columns[layer as usize].layer_name(kit::lang()));
                 (label, Region::CENTRE.with(layer, false))
             };
             let targets = match has_it {
@@ -148,7 +148,7 @@ impl Inspector {
         kit::menu(&kit::button(t!("layers-move-to")).dropdown().show(ui), 380.0, |ui| {
             let here = cx.tools.get(tool).map(|state| state.region);
             for region in Region::all().collect::<Vec<_>>().into_iter().rev() {
-                let row = kit::row(tr(&region_name(region, &cx.columns))).ticked(here == Some(region));
+                let row = kit::row(tr(&cx.region_name(region))).ticked(here == Some(region));
                 if row.clicked(ui) && here != Some(region) {
                     offer::move_now(ui, cx, tool, region);
                     ui.close();

@@ -6,7 +6,7 @@ use eframe::egui::Ui;
 
 use crate::analysis::Project;
 use crate::analysis::impact::{SideEffect, side_effects};
-use crate::analysis::venn::{move_tool, region_name};
+use crate::analysis::venn::move_tool;
 use crate::model::{Cancel, Intent, Region, Subject, Tone};
 use crate::text::Msg;
 use crate::ui::kit::{self, tr};
@@ -41,7 +41,7 @@ impl Move {
 pub fn move_now(ui: &Ui, cx: &Cx, tool: &str, target: Region) {
     match move_tool(&cx.project, &cx.subject, tool, target) {
         Ok((intent, _)) => {
-            request::edit(ui, msg!("layers-move", tool = tool, region = region_name(target, &cx.columns)), intent);
+            request::edit(ui, msg!("layers-move", tool = tool, region = cx.region_name(target)), intent);
         }
         Err(why) => request::toast(ui, Tone::Bad, why),
     }

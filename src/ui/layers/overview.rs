@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 
-use crate::analysis::venn::region_name;
 use crate::model::{Access, Region};
 use crate::ui::kit::{self, Icon, Mark, Memo, tr};
 use crate::ui::{Cx, Request, send};
@@ -48,7 +47,7 @@ impl Overview {
         kit::rows(ui, area, lines.len(), |ui, index| match &lines[index] {
             Line::Region(region, count) => {
                 let is_open = open == Some(*region) || !sought.is_empty();
-                let row = kit::row(tr(&region_name(*region, &cx.columns))).font(kit::font::bold(12.5));
+                let row = kit::row(tr(&cx.region_name(*region))).font(kit::font::bold(12.5));
                 let arrow = if is_open { Icon::ChevronDown } else { Icon::ChevronRight };
                 if row.icon(arrow).trailing(count.to_string()).clicked(ui) {
                     self.open = Some(*region).filter(|_| !is_open);

@@ -57,6 +57,13 @@ impl Studio {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.add_space(10.0);
+                if let Some(notice) = &open.session.health.notice {
+                    let export = kit::button(t!("shell-not-enforced")).icon(Icon::Share).small().show(ui);
+                    if export.on_hover_text(tr(notice)).clicked() {
+                        request::command(ui, Command::Export);
+                    }
+                    ui.add_space(6.0);
+                }
                 if ui.available_width() > 60.0 {
                     kit::line(ui, kit::strong(&open.session.cx.name));
                 }

@@ -79,9 +79,10 @@ impl SaveDialog {
             move |_: &Cancel| added_errors(&Project::load(project.dialect, project.files.unedited()), &project)
         });
         let errors = self.errors.current(&cx.revision);
+        let mut entered = false;
         if session.needs_folder() {
             kit::paragraph(ui, t!("save-choose-folder"));
-            self.folder.show(ui, &t!("save-folder"));
+            entered = self.folder.show(ui, &t!("save-folder"));
         }
         if let Some(why) = &self.failure {
             kit::banner(ui, Tone::Bad, |ui| kit::paragraph(ui, t!("save-not-done", cause = why)));
@@ -101,7 +102,7 @@ impl SaveDialog {
             }
         });
         let ready = errors.is_some_and(Vec::is_empty) && (!session.needs_folder() || self.folder.path().is_some());
-        kit::dialog_buttons(ui, |ui| kit::confirm(ui, t!("save-confirm"), ready))
+        kit::dialog_buttons(ui, |ui| kit::confirm(ui, t!("save-confirm"), ready)) || entered && ready
     }
 }
 
