@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{
-    AgentNode, Call, ContextChoice, Editing, Finding, Hooks, Link, Review, Run, Simulate, Step, Subject, ToolSet,
-    Verdict,
+    AgentNode, BroadLink, Call, ContextChoice, Editing, Finding, Hooks, Link, Review, Run, Simulate, Step, Subject,
+    ToolSet, Verdict,
 };
 use crate::text::Msg;
 use crate::workspace::Location;
@@ -44,6 +44,11 @@ pub trait Evaluate {
 
     /// Who can start or message whom.
     fn links(&self) -> Vec<Link>;
+
+    /// The links that are too many to list pair by pair, and so are not in [`Self::links`].
+    fn broad_links(&self) -> Vec<BroadLink> {
+        Vec::new()
+    }
 
     /// In any order.
     fn findings(&self) -> Vec<Finding>;

@@ -113,3 +113,12 @@ pub struct Link {
     pub to: Subject,
     pub location: Option<Location>,
 }
+
+/// Each agent of `from` can reach each agent of `to`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BroadLink {
+    pub kind: LinkKind,
+    pub from: Vec<String>,
+    pub to: Vec<String>,
+    pub location: Option<Location>,
+}

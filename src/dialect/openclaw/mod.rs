@@ -1,11 +1,159 @@
-//! The openclaw dialect.
+//! OpenClaw: `openclaw.json`, the files that it includes, and the plugins beside it.
+
+mod blocks;
+mod call;
+mod catalog;
+mod channels;
+mod columns;
+mod config;
+mod contexts;
+mod edit;
+mod entrances;
+mod exec;
+mod findings;
+mod hooks;
+mod paths;
+mod pipeline;
+mod plugins;
+mod reach;
+mod review;
+mod ruling;
+mod scenarios;
+mod secrets;
+mod session;
+mod toolbox;
+mod validate;
+
+use std::sync::{Arc, OnceLock};
+
+use serde_json::json;
 
 use super::Dialect;
+use crate::model::{
+    AgentNode, BroadLink, Call, ContextChoice, Evaluate, Finding, Health, Link, Run, Step, Subject, ToolSet, Verdict,
+};
+use crate::text::Msg;
+use crate::workspace::{Location, Snapshot};
+use config::{Config, Problem};
+use pipeline::Pipeline;
+use plugins::Plugin;
+use reach::Reach;
+use session::Session;
+use toolbox::Toolbox;
 
 pub static DIALECT: Dialect = Dialect {
     id: "openclaw",
     runtime: "OpenClaw 2026.9.6",
     looks_for: "openclaw.json",
-    detect: |_| false,
-    load: |_| unimplemented!("the openclaw dialect"),
+    detect: |files| files.exists(&config::main_file()),
+    load: |files| Arc::new(OpenClaw::load(files)),
 };
+
+struct OpenClaw {
+    files: Snapshot,
+    config: Config,
+    plugins: Vec<Plugin>,
+    toolbox: Arc<Toolbox>,
+    problems: OnceLock<Vec<Problem>>,
+    reach: OnceLock<Reach>,
+}
+
+impl OpenClaw {
+    fn load(files: &Snapshot) -> Self {
+        let config = Config::load(files);
+        let plugins = plugins::discover(files, &config);
+        let toolbox = Arc::new(Toolbox::new(&plugins, &toolbox::mcp_tools_named(&config), None));
+        Self { files: files.clone(), config, plugins, toolbox, problems: OnceLock::new(), reach: OnceLock::new() }
+    }
+
+    /// The project's tools, with those that the subject's MCP servers offer and one that is asked about.
+    fn toolbox_for(&self, subject: &Subject, tool: Option<&str>) -> Arc<Toolbox> {
+        let unlisted = tool.filter(|tool| self.toolbox.index(tool).is_none());
+        if subject.mcp.is_empty() && unlisted.is_none() {
+            return self.toolbox.clone();
+        }
+        let mut mcp = if subject.mcp.is_empty() { toolbox::mcp_tools_named(&self.config) } else { subject.mcp.clone() };
+        let of_server = |tool: &&str| {
+            tool.split_once("__").is_some_and(|(server, _)| self.toolbox.index(&format!("{server}__*")).is_some())
+        };
+        mcp.extend(unlisted.filter(of_server).map(str::to_owned));
+        Arc::new(Toolbox::new(&self.plugins, &mcp, unlisted))
+    }
+
+    /// Over the project's own tools.
+    fn pipeline<'a>(&'a self, subject: &'a Subject) -> Pipeline<'a> {
+        Pipeline::new(&self.toolbox, Session::new(&self.config, subject))
+    }
+
+    fn problems(&self) -> &[Problem] {
+        self.problems.get_or_init(|| validate::problems(&self.config, &self.plugins))
+    }
+
+    fn reach(&self) -> &Reach {
+        self.reach.get_or_init(|| self.find_reach())
+    }
+}
+
+impl Evaluate for OpenClaw {
+    fn health(&self) -> Health {
+        let problems = self.problems();
+        let paths: std::collections::BTreeSet<&String> = problems.iter().map(|problem| &problem.path).collect();
+        Health {
+            refusal: problems
+                .first()
+                .map(|first| msg!("oc-refused", count = problems.len(), place = &first.finding.location)),
+            paths: paths.into_iter().cloned().collect(),
+            personal: self.config.personal.clone(),
+            ..Health::default()
+        }
+    }
+
+    fn agents(&self) -> Vec<AgentNode> {
+        self.tree()
+    }
+
+    fn resolve(&self, subject: &Subject) -> Result<Subject, Msg> {
+        session::resolve(&self.config, subject)
+    }
+
+    fn contexts(&self, subject: &Subject) -> Vec<ContextChoice> {
+        self.choices(subject)
+    }
+
+    fn subjects(&self) -> Vec<Subject> {
+        self.every_subject()
+    }
+
+    fn tools(&self, subject: &Subject) -> ToolSet {
+        Pipeline::new(&self.toolbox_for(subject, None), Session::new(&self.config, subject)).tool_set()
+    }
+
+    fn why(&self, subject: &Subject, tool: &str) -> Vec<Step> {
+        self.explain(subject, tool)
+    }
+
+    fn decide(&self, subject: &Subject, call: &Call, run: &Run) -> Verdict {
+        self.rule_on(subject, call, 0, run).verdict(msg!("oc-nothing-stops"))
+    }
+
+    fn spawn(&self, subject: &Subject, target: Option<&str>, run: &Run) -> Verdict {
+        let input = target.map_or_else(|| json!({}), |target| json!({ "agentId": target }));
+        self.decide(subject, &Call::new("sessions_spawn", input), run)
+    }
+
+    fn links(&self) -> Vec<Link> {
+        self.reach().links.clone()
+    }
+
+    fn broad_links(&self) -> Vec<BroadLink> {
+        self.reach().broad.clone()
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        self.find()
+    }
+
+    fn secrets(&self) -> Vec<Location> {
+        self.find_secrets()
+    }
+}

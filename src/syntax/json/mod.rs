@@ -77,6 +77,26 @@ impl Node {
         path.iter().try_fold(self, |node, part| node.get(part.as_ref()))
     }
 
+    /// The member or item whose text covers an offset, with its key or index.
+    fn entry_at(&self, at: usize) -> Option<(String, &Self)> {
+        let (members, items) = (self.written_members(), self.items());
+        let index = items.partition_point(|item| item.range.end <= at);
+        match members.get(members.partition_point(|member| member.value.range.end <= at)) {
+            Some(member) => (member.key_range.start <= at).then(|| (member.key.to_string(), &member.value)),
+            None => items.get(index).filter(|item| item.range.start <= at).map(|item| (index.to_string(), item)),
+        }
+    }
+
+    /// The path of the key or value that has this range.
+    pub fn path_to(&self, range: &Range<usize>) -> Vec<String> {
+        let (mut path, mut node) = (Vec::new(), self);
+        while let Some((part, inner)) = node.entry_at(range.start).filter(|_| node.range != *range) {
+            path.push(part);
+            node = inner;
+        }
+        path
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match &self.kind {
             Kind::String(text) => Some(text),

@@ -1,0 +1,64 @@
+//! The runtime's built-in tools, groups and default lists.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+pub type Names = Vec<&'static str>;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'static"))]
+pub struct Catalog {
+    /// The tools that need no credentials and no special client.
+    pub candidates: Names,
+    pub core_tools: Names,
+    pub aliases: IndexMap<&'static str, &'static str>,
+    pub renamed_entries: IndexMap<&'static str, &'static str>,
+    pub entry_also_covers: IndexMap<&'static str, Names>,
+    pub groups: IndexMap<&'static str, Names>,
+    pub profiles: IndexMap<&'static str, Names>,
+    pub bundled_plugin_tools: IndexMap<&'static str, Names>,
+    pub sandbox_default_allow: Names,
+    pub sandbox_default_deny: Names,
+    pub subagent_deny_always: Names,
+    pub subagent_deny_leaf: Names,
+    pub owner_only: Names,
+    pub gateway_http_default_deny: Names,
+}
+
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../assets/openclaw-catalog.json")).expect("the embedded catalog is valid")
+});
+
+pub const ALL_PLUGINS: &str = "group:plugins";
+pub const ALL_MCP: &str = "bundle-mcp";
+/// Stands in an `allow` list that has lost its last entry, since an empty one would allow everything.
+pub const NO_TOOLS: &str = "no-tools";
+pub const WRITING_TOOLS: [&str; 3] = ["write", "edit", "apply_patch"];
+
+/// An entry or a tool's name as the runtime compares it.
+pub fn canonical(entry: &str) -> String {
+    let name = entry.trim().to_lowercase();
+    let renamed = CATALOG.aliases.get(&*name).or_else(|| CATALOG.renamed_entries.get(&*name));
+    renamed.map_or(name, |&known| known.to_owned())
+}
+
+/// Whether a pattern, whose only wildcard is `*`, matches the whole name.
+pub fn glob(pattern: &str, name: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
+}
+
+/// Whether an entry names a tool by itself, by a pattern or by a built-in group.
+pub fn covers(entry: &str, tool: &str) -> bool {
+    let entry = canonical(entry);
+    glob(&entry, tool) || CATALOG.groups.get(&*entry).is_some_and(|members| members.contains(&tool))
+}
+
+/// What a sandbox without a `deny` list denies: the default, but for what its own lists ask for.
+pub fn sandbox_denies(asked: Vec<&str>) -> impl Iterator<Item = &'static &'static str> {
+    CATALOG.sandbox_default_deny.iter().filter(move |name| !asked.iter().any(|entry| covers(entry, name)))
+}
