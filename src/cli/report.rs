@@ -46,7 +46,9 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
                 baseline.load(&project).map(|old| (baseline.label(), changes(&old, &project, &cancel)))
             };
             let compared = baseline.map(compare).transpose()?;
-            report::page(&project, compared.as_ref().map(|(label, found)| (label, found)), &args.common.run(), lang)?
+            let folder = args.project.canonicalize()?;
+let name = folder.file_name().unwrap_or_default().to_string_lossy();
+report::page(&project, &name, compared.as_ref(), &args.common.run(), lang)?
         }
     };
     let mut out = args.common.terminal();

@@ -15,7 +15,6 @@ use crate::analysis::{Project, venn};
 use crate::model::{Access, Capability, Run, Tone};
 use crate::palette::LIGHT;
 use crate::text::{Lang, Msg, message_ids, visible};
-use crate::workspace::Root;
 
 /// As many agents as fit side by side on paper.
 const AGENTS_IN_A_TABLE: usize = 12;
@@ -25,21 +24,20 @@ const MOST_SCENARIOS: usize = 300;
 const VENN_SIZE: [f32; 2] = [720.0, 560.0];
 
 /// What the project was compared with, and the result.
-pub type Compared<'a> = (&'a Msg, &'a Changes);
+pub type Compared = (Msg, Changes);
 
-pub fn page(project: &Project, compared: Option<Compared<'_>>, run: &Run, lang: Lang) -> Result<String, Msg> {
+pub fn page(project: &Project, name: &str, compared: Option<&Compared>, run: &Run, lang: Lang) -> Result<String, Msg> {
     let writer = Writer { project, secrets: Secrets::of(project), lang };
     let (found, reach) = (findings(project), capabilities(project, &run.cancel));
     let (matrix, verification) = (Matrix::of(&*project.policy, &run.cancel), verify(project, run));
     let health = project.policy.health();
-    let name = project.files.folder(Root::Project).file_name().unwrap_or_default().to_string_lossy();
     let words =
         message_ids(lang).filter_map(|id| Some((id.strip_prefix("page-")?.replace('-', "_"), writer.say(&msg!(id)))));
     let context = json!({
         "lang": lang.tag(),
         "words": words.collect::<Map<_, _>>(),
         "colours": colours(),
-        "name": writer.text(&name),
+        "name": writer.text(name),
         "runtime": writer.say(&msg!("cli-runtime", runtime = project.dialect.runtime)),
         "version": env!("CARGO_PKG_VERSION"),
         "refusal": health.refusal.map(|refusal| writer.say(&msg!("cli-refusal", refusal = refusal))),
@@ -110,7 +108,7 @@ impl Writer<'_> {
         found: &Findings,
         reach: &Capabilities,
         scenarios: &Verification,
-        compared: Option<Compared<'_>>,
+        compared: Option<&Compared>,
     ) -> Value {
         let changes = compared.map(|(_, changes)| ("changes", changes.tone(), changes.summary()));
         let cards = [
@@ -123,7 +121,7 @@ impl Writer<'_> {
         changes.into_iter().chain(cards).map(card).collect()
     }
 
-    fn changes(&self, (baseline, changes): Compared<'_>) -> Value {
+    fn changes(&self, (baseline, changes): &Compared) -> Value {
         let list = changes.list.iter().map(|change| {
             let shown = change.examples.iter().take(EXAMPLES_SHOWN);
             let more = change.examples.len().saturating_sub(EXAMPLES_SHOWN);

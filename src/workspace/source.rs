@@ -53,6 +53,15 @@ impl Source {
         Location { file: self.path.clone(), line, range }
     }
 
+    /// The whole lines that a range touches, without a BOM.
+    pub fn lines_of(&self, range: &Range<usize>) -> Range<usize> {
+        let starts = self.line_starts();
+        let first = starts[starts.partition_point(|start| *start <= range.start) - 1];
+        let next = starts.get(starts.partition_point(|start| *start < range.end.max(first + 1)));
+        let bom = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        first.max(bom)..next.copied().unwrap_or(self.text.len())
+    }
+
     /// The line end that new text in this file takes.
     pub fn newline(&self) -> &'static str {
         match self.text.split_once('\n') {

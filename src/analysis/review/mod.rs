@@ -12,7 +12,7 @@ mod sessions;
 mod tool_uses;
 
 pub use capabilities::{Capabilities, Reach, Route, capabilities};
-pub use changes::{Answer, Baseline, Change, Changes, Direction, Example, changes};
+pub use changes::{Answer, Baseline, Change, Changes, Direction, Example, changes, describe_call};
 pub use findings::{Findings, Group, Listed, added_errors, findings};
 pub use fixes::{Trial, fix_safely};
 pub use limits::not_checked;

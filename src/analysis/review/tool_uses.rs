@@ -18,7 +18,7 @@ pub struct OwnTool {
 }
 
 impl OwnTool {
-    pub(super) fn named(name: &str, notes: &Notes) -> Self {
+    pub fn named(name: &str, notes: &Notes) -> Self {
         let declared = notes.capabilities.get(name).map(|(capabilities, _)| capabilities.clone());
         Self { name: name.into(), declared: declared.is_some(), capabilities: declared.unwrap_or_else(|| guess(name)) }
     }

@@ -81,12 +81,7 @@ impl Page<'_> {
         let path = clean(&location.file.to_string()).into_owned();
         let source = self.project.files.read(&location.file).ok().filter(|_| location.range != (0..0));
         let Some(source) = source else { return Origin::path(path).into() };
-        let starts = source.line_starts();
-        let first = starts.get(location.line.saturating_sub(1)).copied().unwrap_or_default();
-        let first = if first == 0 && source.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { first };
-        let next = starts.get(starts.partition_point(|start| *start < location.range.end.max(first + 1)));
-        let lines = first..next.copied().unwrap_or(source.text.len());
-        let (text, mark) = self.secrets.excerpt(&source, lines, &location.range);
+        let (text, mark) = self.secrets.excerpt(&source, source.lines_of(&location.range), &location.range);
         Snippet::source(text).path(path).line_start(location.line).annotation(kind.span(mark).label(label)).into()
     }
 }

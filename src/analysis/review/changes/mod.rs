@@ -10,8 +10,7 @@ mod tools;
 
 use serde::Serialize;
 
-pub use self::answer::Answer;
-pub(super) use self::answer::describe_call;
+pub use self::answer::{Answer, describe_call};
 pub use self::baseline::Baseline;
 use self::comparison::Comparison;
 use super::session_name;
