@@ -34,8 +34,18 @@ pub trait Review {
         None
     }
 
+    /// A name that stands for the tools that no file names.
+    fn unnamed_tool(&self) -> &'static str {
+        "any_other_tool"
+    }
+
     /// Questions whose answers could turn on a term, which may come from another version of the project.
-    fn probes(&self, _subject: &Subject, _term: &Term) -> Vec<Question> {
+    fn probes(&self, _term: &Term) -> Vec<Question> {
+        Vec::new()
+    }
+
+    /// More such questions, for one session.
+    fn session_probes(&self, _subject: &Subject, _term: &Term) -> Vec<Question> {
         Vec::new()
     }
 
@@ -88,7 +98,7 @@ pub struct Term {
 }
 
 /// What it means that a term differs when no probe's answer does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bearing {
     /// An entry of a list whose whole effect shows in answers: nothing.
     Rule,
@@ -102,6 +112,8 @@ pub enum Bearing {
     Restriction,
     /// A setting whose effect the files do not tell.
     Opaque,
+    /// Something that runs, or steers what does. Its value may hold a secret, and is never shown.
+    Code,
 }
 
 impl Term {

@@ -117,14 +117,14 @@ impl<'a> Comparison<'a> {
             holders: FxHashMap::default(),
         };
         let described: IndexSet<Subject> = [after, before].iter().flat_map(|side| side.policy.subjects()).collect();
-        let optional =
-            after.policy.launch_options().into_iter().filter(|subject| !described.contains(subject)).collect();
-        comparison.admit(described.into_iter().collect(), false);
+        let optional = [after, before].into_iter().flat_map(|side| side.policy.launch_options());
+        let optional: IndexSet<Subject> = optional.filter(|subject| !described.contains(subject)).collect();
+        comparison.admit(described, false);
         comparison.admit(optional, true);
         comparison
     }
 
-    fn admit(&mut self, subjects: Vec<Subject>, optional: bool) {
+    fn admit(&mut self, subjects: IndexSet<Subject>, optional: bool) {
         let policies = self.policies();
         let mut by_stance = FxHashMap::default();
         for subject in subjects {
@@ -198,7 +198,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Asks a class, through one member where that member can answer for the others.
-    pub fn probe(&mut self, class: usize, questions: &[Question], focus: Focus, evidence: &mut Evidence) {
+    fn probe(&mut self, class: usize, questions: &[Question], focus: Focus, evidence: &mut Evidence) {
         for question in questions.iter().take_while(|_| !self.cancel.is_cancelled()) {
             let holders =
                 tool_of(question).filter(|_| self.classes[class].members.len() > 1).map(|tool| self.holders(tool));
@@ -235,26 +235,31 @@ impl<'a> Comparison<'a> {
         self.holders.entry(tool.to_owned()).or_insert(Arc::new(holders)).clone()
     }
 
-    /// Probes every class. The sessions that no file describes count only if nothing else shows a widening.
-    pub fn probe_all(&mut self, focus: Focus, questions: impl Fn(&Self, usize) -> Vec<Question>) -> Evidence {
-        let mut evidence = Evidence::default();
-        let (optional, described): (Vec<usize>, Vec<usize>) =
-            (0..self.classes.len()).partition(|class| self.classes[*class].optional);
-        for class in described {
-            self.probe(class, &questions(self, self.classes[class].members[0]), focus, &mut evidence);
-        }
-        for class in optional {
-            if evidence.shows(Direction::Wider) {
-                break;
-            }
+    /// The sessions that no file describes come last, and count only if nothing else shows a widening.
+    pub fn probe_class(
+        &mut self,
+        class: usize,
+        focus: Focus,
+        evidence: &mut Evidence,
+        questions: impl Fn(&Self, usize) -> Vec<Question>,
+    ) {
+        let (first, optional) = (self.classes[class].members[0], self.classes[class].optional);
+        if !optional {
+            self.probe(class, &questions(self, first), focus, evidence);
+        } else if !evidence.shows(Direction::Wider) {
             let mut further = Evidence::default();
-            self.probe(class, &questions(self, self.classes[class].members[0]), focus, &mut further);
+            self.probe(class, &questions(self, first), focus, &mut further);
             for (direction, Example { question, before, after, sessions }) in further.into_examples() {
                 if direction == Direction::Wider {
                     evidence.add(&question, Shift { direction, before, after }, sessions);
                 }
             }
         }
+    }
+
+    pub fn probe_all(&mut self, focus: Focus, questions: impl Fn(&Self, usize) -> Vec<Question>) -> Evidence {
+        let mut evidence = Evidence::default();
+        (0..self.classes.len()).for_each(|class| self.probe_class(class, focus, &mut evidence, &questions));
         evidence
     }
 

@@ -20,18 +20,20 @@ impl Delta {
     fn key(&self) -> impl std::hash::Hash + Eq + use<> {
         self.0
             .each_ref()
-            .map(|term| term.as_ref().map(|term| (term.name.clone(), term.value.clone(), term.location.clone())))
+            .map(|term| term.as_ref().map(|term| (term.name.clone(), term.value.clone(), term.bearing, term.location.clone())))
     }
 
     /// What is known of it without asking the evaluator.
     fn leaning(&self) -> Option<Direction> {
-        use Bearing::{Grant, Restriction, Rule, Scale, Setting};
+        use Bearing::{Code, Grant, Restriction, Rule, Scale, Setting};
         match self.0.each_ref().map(|term| term.as_ref().map(|term| term.bearing)) {
             [None | Some(Rule | Setting), None | Some(Rule | Setting)] => None,
+            // Another term has made the setting apply, or cease to.
+            [None, Some(Scale(_))] | [Some(Scale(_)), None] => None,
             [Some(Scale(old)), Some(Scale(new))] if new == old => None,
             [Some(Scale(old)), Some(Scale(new))] if new > old => Some(Direction::Wider),
             [None, Some(Grant)] | [Some(Restriction), None] => Some(Direction::Wider),
-            [Some(Scale(_)), Some(Scale(_))] | [Some(Grant), None] | [None, Some(Restriction)] => {
+            [Some(Scale(_)), Some(Scale(_))] | [Some(Grant | Code), None] | [None, Some(Restriction)] => {
                 Some(Direction::Narrower)
             }
             _ => Some(Direction::Unknown),
@@ -61,38 +63,55 @@ fn deltas([old, new]: &[Vec<Term>; 2]) -> Vec<Delta> {
     deltas
 }
 
+/// A difference in the terms of one or more sessions.
+struct Cause {
+    delta: Delta,
+    shared: Vec<Question>,
+    evidence: Evidence,
+    sessions: Vec<usize>,
+}
+
+fn distinct(questions: impl Iterator<Item = Question>) -> Vec<Question> {
+    let mut seen = FxHashSet::default();
+    questions.filter(|question| seen.insert(serde_json::to_vec(question).ok())).collect()
+}
+
 impl Comparison<'_> {
     pub(super) fn terms(&mut self) {
         for delta in deltas(&self.policies().map(|policy| policy.terms())) {
-            let evidence = self.probe_all(Focus::Decision, |comparison, session| comparison.questions(session, &delta));
+            let shared = self.shared_questions(&delta);
+            let evidence = self.probe_all(Focus::Decision, |this, session| this.questions(session, &delta, &shared));
             self.conclude(&delta, evidence, Vec::new());
         }
-        let mut causes: IndexMap<_, (Delta, Evidence, Vec<usize>)> = IndexMap::new();
-        for class in 0..self.classes.len() {
-            if self.classes[class].optional || self.cancel.is_cancelled() {
-                continue;
-            }
+        let mut causes: IndexMap<_, Cause> = IndexMap::new();
+        for class in (0..self.classes.len()).take_while(|_| !self.cancel.is_cancelled()) {
             let first = self.classes[class].members[0];
             for delta in deltas(&self.on_both(first, |policy, subject| policy.session_terms(subject))) {
-                let questions = self.questions(first, &delta);
-                let (_, evidence, sessions) =
-                    causes.entry(delta.key()).or_insert((delta, Evidence::default(), Vec::new()));
-                self.probe(class, &questions, Focus::Decision, evidence);
-                sessions.extend(&self.classes[class].members);
+                let Cause { delta, shared, evidence, sessions } = causes.entry(delta.key()).or_insert_with(|| Cause {
+                    shared: self.shared_questions(&delta),
+                    delta,
+                    evidence: Evidence::default(),
+                    sessions: Vec::new(),
+                });
+                self.probe_class(class, Focus::Decision, evidence, |this, first| this.questions(first, delta, shared));
+                sessions.extend(self.classes[class].members.iter().filter(|_| !self.classes[class].optional));
             }
         }
-        for (delta, evidence, sessions) in causes.into_values() {
+        for Cause { delta, evidence, sessions, .. } in causes.into_values() {
             self.conclude(&delta, evidence, sessions);
         }
     }
 
-    fn questions(&self, session: usize, delta: &Delta) -> Vec<Question> {
-        let of_delta = |policy: &dyn crate::model::Policy, subject: &_| {
-            delta.terms().flat_map(|term| policy.probes(subject, term)).collect::<Vec<_>>()
-        };
-        let mut seen = FxHashSet::default();
-        let [old, new] = self.on_both(session, of_delta);
-        new.into_iter().chain(old).filter(|question| seen.insert(serde_json::to_vec(question).ok())).collect()
+    fn shared_questions(&self, delta: &Delta) -> Vec<Question> {
+        let [old, new] = self.policies();
+        distinct([new, old].into_iter().flat_map(|policy| delta.terms().flat_map(|term| policy.probes(term))))
+    }
+
+    fn questions(&self, session: usize, delta: &Delta, shared: &[Question]) -> Vec<Question> {
+        let [old, new] = self.on_both(session, |policy, subject| {
+            delta.terms().flat_map(|term| policy.session_probes(subject, term)).collect::<Vec<_>>()
+        });
+        [shared.to_vec(), distinct(new.into_iter().chain(old))].concat()
     }
 
     /// `sessions` are those whose term it is; none for a term of the whole project.
@@ -130,6 +149,9 @@ impl Comparison<'_> {
             }
         };
         match &delta.0 {
+            [None, Some(new)] if new.bearing == Bearing::Code => msg!("change-code-added", name = &*new.name),
+            [_, Some(new)] if new.bearing == Bearing::Code => msg!("change-code-changed", name = &*new.name),
+            [Some(old), None] if old.bearing == Bearing::Code => msg!("change-code-removed", name = &*old.name),
             [Some(old), Some(new)] => {
                 msg!("change-setting", name = &*new.name, before = value(0, old), after = value(1, new))
             }

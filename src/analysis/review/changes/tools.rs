@@ -12,23 +12,15 @@ use super::{Change, Direction, Example};
 use crate::model::{Access, Call, Decision, Question, ToolSet};
 use crate::text::Msg;
 
-/// Stands for every tool that neither version names.
-const UNNAMED_TOOL: &str = "any_other_tool";
-
 /// A tool's access in each version; `None` where that version does not name it.
 type States = [Option<Access>; 2];
 type Found = Vec<(Question, Shift)>;
 
+/// The tools whose access differs, and those that only one version names.
 fn differing([old, new]: &[ToolSet; 2], order: &[(Arc<str>, [Option<usize>; 2])]) -> Vec<(Arc<str>, States)> {
-    let unnamed = |set: &ToolSet| if set.unbounded { Access::Allowed } else { Access::Blocked };
     let state = |set: &ToolSet, at: Option<usize>| Some(set.states.get(at?)?.access);
     let states = order.iter().map(|(name, at)| (name, [state(old, at[0]), state(new, at[1])]));
-    let differ = |(_, [before, after]): &(_, States)| before.unwrap_or(unnamed(old)) != after.unwrap_or(unnamed(new));
-    let mut tools: Vec<_> = states.filter(differ).map(|(name, states)| (name.clone(), states)).collect();
-    if old.unbounded != new.unbounded {
-        tools.push((UNNAMED_TOOL.into(), [None; 2]));
-    }
-    tools
+    states.filter(|(_, [before, after])| before != after).map(|(name, states)| (name.clone(), states)).collect()
 }
 
 /// Both versions' tools, each with its index in either. All sessions of a policy share their names.
@@ -67,8 +59,13 @@ impl Comparison<'_> {
             let kept = self.sessions[session].tools.take();
             let class = class.filter(|_| kept.is_some());
             let sets = kept.unwrap_or_else(|| self.on_both(session, |policy, subject| policy.tools(subject)));
-            for (tool, states) in differing(&sets, alignment.of(&sets)) {
+            let unnamed = sets.each_ref().map(|set| if set.unbounded { Access::Allowed } else { Access::Blocked });
+            let any_other = (unnamed[0] != unnamed[1]).then(|| (self.policies()[1].unnamed_tool().into(), [None; 2]));
+            for (tool, states) in differing(&sets, alignment.of(&sets)).into_iter().chain(any_other) {
                 let states = self.completed(session, &tool, states);
+                if [0, 1].map(|side| states[side].unwrap_or(unnamed[side])) == [Access::Blocked; 2] {
+                    continue;
+                }
                 let key = class.filter(|_| !states.contains(&None)).map(|class| (class, tool.clone(), states));
                 let found = key.as_ref().and_then(|key| shared.get(key).cloned());
                 let found = found.unwrap_or_else(|| self.try_tool(session, &tool));
