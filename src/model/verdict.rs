@@ -28,6 +28,17 @@ impl Decision {
     }
 }
 
+impl From<Decision> for super::Access {
+    fn from(decision: Decision) -> Self {
+        match decision {
+            Decision::Allow => Self::Allowed,
+            Decision::Ask => Self::Ask,
+            Decision::Deny => Self::Blocked,
+            Decision::Unknown => Self::Unknown,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Verdict {
     pub decision: Decision,

@@ -10,7 +10,7 @@ use crate::analysis::chain::Board;
 use crate::analysis::review::{
     Capabilities, Changes, Findings, Matrix, Secrets, capabilities, findings, not_checked, session_name,
 };
-use crate::analysis::scenarios::{Outcome, Verification, verify};
+use crate::analysis::scenarios::{Checked, Outcome, Verification, verify};
 use crate::analysis::{Project, venn};
 use crate::model::{Access, Capability, Run, Tone};
 use crate::palette::LIGHT;
@@ -21,7 +21,7 @@ const AGENTS_IN_A_TABLE: usize = 12;
 const MOST_CELLS: usize = 60_000;
 /// Past this many, the scenarios that pass are only counted.
 const MOST_SCENARIOS: usize = 300;
-const VENN_SIZE: [f32; 2] = [720.0, 560.0];
+const VENN_SIZE: [f32; 2] = [900.0, 580.0];
 
 /// What the project was compared with, and the result.
 pub type Compared = (Msg, Changes);
@@ -41,6 +41,7 @@ pub fn page(project: &Project, name: &str, compared: Option<&Compared>, run: &Ru
         "runtime": writer.say(&msg!("cli-runtime", runtime = project.dialect.runtime)),
         "version": env!("CARGO_PKG_VERSION"),
         "refusal": health.refusal.map(|refusal| writer.say(&msg!("cli-refusal", refusal = refusal))),
+        "notice": health.notice.map(|notice| writer.say(&notice)),
         "summary": writer.summary(&found, &reach, &verification, compared),
         "changes": compared.map(|compared| writer.changes(compared)),
         "findings": writer.findings(&found),
@@ -228,9 +229,10 @@ impl Writer<'_> {
     }
 
     fn scenarios(&self, verification: &Verification) -> Value {
+        let is_routine = |checked: &Checked| matches!(checked.outcome, Outcome::Pass | Outcome::Skipped);
         let mut results: Vec<_> = verification.results.iter().collect();
         if results.len() > MOST_SCENARIOS {
-            results.retain(|checked| !matches!(checked.outcome, Outcome::Pass | Outcome::Skipped));
+            results.retain(|checked| !is_routine(checked));
         }
         results.sort_by_key(|checked| (!checked.outcome.falls_short(), !checked.counts(false)));
         let rows = results.iter().map(|checked| {
@@ -243,6 +245,7 @@ impl Writer<'_> {
             json!({
                 "badge": self.badge(tone, &label),
                 "name": self.say(&checked.case.scenario.name),
+                "is_routine": is_routine(checked),
                 "ending": self.say(&checked.ending()),
                 "why": why.map(|why| self.say(why)),
             })

@@ -11,7 +11,7 @@ use super::sessions::{self, Distinct, session_name};
 use super::tool_uses::{OwnTool, uses};
 use super::{Notes, Secrets};
 use crate::analysis::Project;
-use crate::model::{Access, Call, Cancel, Capability, Decision, LinkKind, Policy, Run, Subject, Tone, ToolSet, Use};
+use crate::model::{Access, Call, Cancel, Capability, LinkKind, Policy, Run, Subject, Tone, ToolSet, Use};
 use crate::text::Msg;
 
 const COUNT: usize = Capability::ALL.len();
@@ -130,8 +130,15 @@ pub fn capabilities(project: &Project, cancel: &Cancel) -> Capabilities {
     let (mut subjects, in_tree) = sessions::all(policy);
     let listed = subjects.len();
     let mut edges = Vec::new();
-    for link in policy.links() {
-        edges.push((subjects.insert_full(link.from).0, link.kind, subjects.insert_full(link.to).0));
+    for link in policy.links().into_iter().take_while(|_| !cancel.is_cancelled()) {
+        let access = match link.kind {
+            LinkKind::Spawn => policy.spawn(&link.from, link.to.agent.as_deref(), &Run::files_only()).decision.into(),
+            LinkKind::Message => Access::Allowed,
+        };
+        if access != Access::Blocked {
+            let [from, to] = [link.from, link.to].map(|subject| subjects.insert_full(subject).0);
+            edges.push(Edge { from, to, kind: link.kind, access });
+        }
     }
     let mut survey = Survey {
         policy,
@@ -158,13 +165,23 @@ pub fn capabilities(project: &Project, cancel: &Cancel) -> Capabilities {
     }
 }
 
+/// A link that the evaluator lets through, between two indices into the sessions.
+struct Edge {
+    from: usize,
+    to: usize,
+    kind: LinkKind,
+    access: Access,
+}
+
 /// Passes each capability back along the links, the freest routes first.
-fn spread(routes: &mut [[Option<Route>; COUNT]], edges: &[(usize, LinkKind, usize)], subjects: &IndexSet<Subject>) {
+fn spread(routes: &mut [[Option<Route>; COUNT]], edges: &[Edge], subjects: &IndexSet<Subject>) {
     let mut incoming = vec![Vec::new(); routes.len()];
-    for (from, kind, to) in edges {
-        let spawning = routes[*from][Capability::StartAgents as usize].as_ref().filter(|_| *kind == LinkKind::Spawn);
-        let held = spawning.is_some_and(|route| route.access == Access::Ask);
-        incoming[*to].push((*from, *kind, if held { Access::Ask } else { Access::Allowed }));
+    for &Edge { from, to, kind, access } in edges {
+        incoming[to].push((from, kind, access));
+        let starting = &mut routes[from][Capability::StartAgents as usize];
+        if kind == LinkKind::Spawn && starting.as_ref().is_none_or(|route| rank(access) < rank(route.access)) {
+            *starting = Some(Route::direct(access, msg!("route-spawn", agent = subjects[to].name()), Arc::default()));
+        }
     }
     for capability in 0..COUNT {
         let level = |routes: &[[Option<Route>; COUNT]], at: usize| routes[at][capability].as_ref().map(|r| r.access);
@@ -248,12 +265,10 @@ fn unnamed(set: &ToolSet) -> Option<Route> {
 fn freest(policy: &dyn Policy, subject: &Subject, tool: &str, way: &Use) -> (Access, usize) {
     let mut best = (Access::Blocked, 0);
     for (index, input) in way.inputs.iter().enumerate() {
-        let access = match policy.decide(subject, &Call::new(tool, input.clone()), &Run::files_only()).decision {
-            Decision::Allow => return (Access::Allowed, index),
-            Decision::Ask => Access::Ask,
-            Decision::Unknown => Access::Unknown,
-            Decision::Deny => continue,
-        };
+        let access = policy.decide(subject, &Call::new(tool, input.clone()), &Run::files_only()).decision.into();
+        if access == Access::Allowed {
+            return (access, index);
+        }
         if rank(access) < rank(best.0) {
             best = (access, index);
         }

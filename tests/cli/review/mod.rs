@@ -1,3 +1,5 @@
 //! Findings, changes, capabilities and the report.
 
+mod check;
 mod manual;
+mod property;

@@ -11,6 +11,7 @@ use super::comparison::{Comparison, Evidence, Focus, Shift};
 use super::{Change, Direction, Example};
 use crate::model::{Access, Call, Decision, Question, ToolSet};
 use crate::text::Msg;
+use crate::workspace::Location;
 
 /// A tool's access in each version; `None` where that version does not name it.
 type States = [Option<Access>; 2];
@@ -137,14 +138,18 @@ impl Comparison<'_> {
                 Direction::Wider => "change-tools-freed",
                 Direction::Narrower => "change-tools-held",
             };
-            groups.entry((direction, id, example.sessions.clone())).or_default().push(example);
+            let file = cause(direction, &example).map(|cause| cause.file);
+            groups.entry((direction, id, file, example.sessions.clone())).or_default().push(example);
         }
-        for ((direction, id, _), examples) in groups {
+        for ((direction, id, ..), examples) in groups {
             let tools = Msg::names(examples.iter().filter_map(|example| tool_of(&example.question)));
-            let removed = direction != Direction::Narrower;
-            let stricter = if removed { &examples[0].before } else { &examples[0].after };
-            let change = Change::new(direction, msg!(id, tools = tools), stricter.cause.clone());
-            self.found.push(Change { removed, examples, ..change });
+            let change = Change::new(direction, msg!(id, tools = tools), cause(direction, &examples[0]));
+            self.found.push(Change { removed: direction != Direction::Narrower, examples, ..change });
         }
     }
+}
+
+/// The rule that stops the call in the stricter version.
+fn cause(direction: Direction, example: &Example) -> Option<Location> {
+    if direction == Direction::Narrower { &example.after } else { &example.before }.cause.clone()
 }
