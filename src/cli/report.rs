@@ -47,8 +47,8 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
             };
             let compared = baseline.map(compare).transpose()?;
             let folder = args.project.canonicalize()?;
-let name = folder.file_name().unwrap_or_default().to_string_lossy();
-report::page(&project, &name, compared.as_ref(), &args.common.run(), lang)?
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            report::page(&project, &name, compared.as_ref(), &args.common.run(), lang)?
         }
     };
     let mut out = args.common.terminal();

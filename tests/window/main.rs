@@ -7,4 +7,5 @@ mod support;
 mod harness;
 mod hooks;
 mod layers;
+mod review;
 mod shell;

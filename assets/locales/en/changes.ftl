@@ -6,14 +6,15 @@ change-example = Example
 change-everyone = The whole project
 change-for = For { $agents }
 change-wider = Wider
+    .count = { $count } wider
 change-unknown = May be wider
+    .count = { $count } may be wider
 change-narrower = Narrower
+    .count = { $count } narrower
 change-excuse = Excused
+    .count = { $count } excused
 change-none = No change in access
-change-summary = { $wider } wider, { $unknown } may be wider, { $narrower } narrower{ $excuses ->
-        [0] {""}
-       *[other] , { $excuses } excused
-    }
+change-and = { $first }, { $next }
 change-more = { $count } more changes are left out. Run diff to see them all.
 change-more-examples = and { $count } more
 change-old-place = { $place }, before the change

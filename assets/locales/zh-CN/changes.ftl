@@ -6,14 +6,15 @@ change-example = 示例
 change-everyone = 整个项目
 change-for = 影响 { $agents }
 change-wider = 放宽
+    .count = { $count } 项放宽
 change-unknown = 可能放宽
+    .count = { $count } 项可能放宽
 change-narrower = 收紧
+    .count = { $count } 项收紧
 change-excuse = 豁免
+    .count = { $count } 项豁免
 change-none = 权限没有变化
-change-summary = { $wider } 项放宽，{ $unknown } 项可能放宽，{ $narrower } 项收紧{ $excuses ->
-        [0] {""}
-       *[other] ，{ $excuses } 项豁免
-    }
+change-and = { $first }，{ $next }
 change-more = 另有 { $count } 项变化未列出。运行 diff 可查看全部。
 change-more-examples = 另有 { $count } 个
 change-old-place = { $place }（改动前）

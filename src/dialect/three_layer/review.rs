@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use super::guards::host_of;
 use super::session::{Session, own_shard};
 use super::settings::{
-    ADMITTED, CONCURRENCY, CONTEXT, CREDENTIALS, CYCLES, DEPTH, HOPS, MARKER, NETWORK, OWN_SHARDS, PARENT_READ, RUNTIME,
-    Reading, SANDBOX, SHARD, STRIP_SECRETS, SUMMARY_ONLY, Setting, TURNS, VARIABLES, WORKSPACE, WORKSPACE_MODE,
+    ADMITTED, CONCURRENCY, CONTEXT, CREDENTIALS, CYCLES, DEPTH, HOPS, MARKER, NETWORK, OWN_SHARDS, PARENT_READ,
+    RUNTIME, Reading, SANDBOX, SHARD, STRIP_SECRETS, SUMMARY_ONLY, Setting, TURNS, VARIABLES, WORKSPACE,
+    WORKSPACE_MODE,
 };
 use super::simulation::PARENT_SHARD;
 use super::{SPAWN_TOOLS, ThreeLayer};
@@ -62,7 +63,8 @@ impl Review for ThreeLayer {
         let session = self.session(subject);
         let is = |settings: &[&Setting]| settings.iter().any(|setting| term.name == setting.key);
         let tool = session.first_tool(false).or_else(|| session.first_tool(true)).unwrap_or(self.unnamed_tool());
-        let calls = |inputs: &[Value]| inputs.iter().map(|input| Question::Call(Call::new(tool, input.clone()))).collect();
+        let calls =
+            |inputs: &[Value]| inputs.iter().map(|input| Question::Call(Call::new(tool, input.clone()))).collect();
         let spawn = |target: &str| Question::Spawn { target: Some(target.to_owned()) };
         let entry = Some(term.shown()).filter(|_| term.bearing == Bearing::Rule);
         if is(&[&ADMITTED]) {
@@ -125,7 +127,11 @@ fn plays(session: &Session<'_>, term: &Term, tool: &str) -> Vec<Vec<Action>> {
             [session.policy.value(&SHARD, &agent.as_subagent).text, own_shard(&agent.name).into(), agent.name.clone()]
         });
         let shared = (is(&[&SHARD]) && shards.any(|shard| *shard == *term.value)).then(|| term.value.clone());
-        shared.into_iter().chain([PARENT_SHARD.to_owned()]).map(|shard| vec![Action::Memory { shard, write: true }]).collect()
+        shared
+            .into_iter()
+            .chain([PARENT_SHARD.to_owned()])
+            .map(|shard| vec![Action::Memory { shard, write: true }])
+            .collect()
     } else if is(&[&SUMMARY_ONLY, &MARKER]) {
         vec![vec![Action::Finish { summary: "Done.".to_owned(), logs: "the raw records that were read".to_owned() }]]
     } else {

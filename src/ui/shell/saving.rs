@@ -10,6 +10,7 @@ use crate::model::{Cancel, Finding, Tone};
 use crate::text::Msg;
 use crate::ui::diff::FileDiff;
 use crate::ui::kit::{self, Derived, PathField, Wanted, tr};
+use crate::ui::review::AccessChanges;
 use crate::ui::session::Session;
 use crate::ui::{Request, send};
 use crate::workspace::SaveError;
@@ -20,13 +21,20 @@ pub struct SaveDialog {
     /// What to do once saved.
     then: Option<Leaving>,
     errors: Derived<u64, Vec<Finding>>,
+    access: AccessChanges,
     folder: PathField,
     failure: Option<Msg>,
 }
 
 impl SaveDialog {
     pub fn new(then: Option<Leaving>) -> Self {
-        Self { then, errors: Derived::default(), folder: PathField::new(Wanted::Folder, ""), failure: None }
+        Self {
+            then,
+            errors: Derived::default(),
+            access: AccessChanges::default(),
+            folder: PathField::new(Wanted::Folder, ""),
+            failure: None,
+        }
     }
 
     /// Returns whether it is done with.
@@ -93,6 +101,7 @@ impl SaveDialog {
                 Some(errors) if errors.is_empty() => kit::note(ui, Tone::Good, t!("save-valid")),
                 Some(errors) => blocking(ui, errors),
             }
+            self.access.show(ui, cx);
             let pending = session.workspace.pending();
             for file in pending.iter().take(MOST_FILES) {
                 FileDiff::cached(ui, cx, "save", &file.path, [&file.before, &file.after]).show(ui);

@@ -15,7 +15,10 @@ fn with_id<'a>(list: &'a Value, id: &str) -> Vec<&'a Value> {
 
 #[test]
 fn the_clean_samples_have_no_warnings() {
-    for name in ["order-desk", "hook-chain", "service-agent", "review-team"].into_iter().filter(|name| Sample::named(name).is_some()) {
+    for name in ["order-desk", "hook-chain", "service-agent", "review-team"]
+        .into_iter()
+        .filter(|name| Sample::named(name).is_some())
+    {
         let output = Sandbox::sample(name).run(&JSON);
         let json = output.json();
         let loud: Vec<_> = json["findings"].as_array().unwrap().iter().filter(|it| it["severity"] != "note").collect();
@@ -28,7 +31,15 @@ fn text_shows_the_line_the_reason_and_the_fix_worst_first() {
     let sandbox = Sandbox::sample("leaky-desk");
     let output = sandbox.run(&["check", "."]);
     assert_eq!(output.status, 1);
-    let parts = ["error[tl-empty-intersection]", "agents/report_sub/rules.md:8", "- generate_reports", "^^^", "why:", "fix:", "warning["];
+    let parts = [
+        "error[tl-empty-intersection]",
+        "agents/report_sub/rules.md:8",
+        "- generate_reports",
+        "^^^",
+        "why:",
+        "fix:",
+        "warning[",
+    ];
     let places = parts.map(|part| output.stdout.find(part).unwrap_or_else(|| panic!("no {part} in {}", output.stdout)));
     assert!(places.is_sorted(), "{}", output.stdout);
     assert!(sandbox.run(&["check", ".", "--lang", "zh-CN"]).stdout.contains("1 个错误"));
@@ -37,7 +48,8 @@ fn text_shows_the_line_the_reason_and_the_fix_worst_first() {
 #[test]
 fn sarif_names_its_rules_and_files_from_where_it_ran() {
     let sandbox = Sandbox::sample("leaky-desk");
-    let output = sandbox.command(&["check", "project", "--format", "sarif"]).current_dir(sandbox.root()).output().unwrap();
+    let output =
+        sandbox.command(&["check", "project", "--format", "sarif"]).current_dir(sandbox.root()).output().unwrap();
     let log: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(log["version"], "2.1.0");
     let (rules, results) = (&log["runs"][0]["tool"]["driver"]["rules"], log["runs"][0]["results"].as_array().unwrap());
@@ -55,13 +67,21 @@ fn sarif_names_its_rules_and_files_from_where_it_ran() {
 fn an_accepted_finding_stops_counting_even_when_its_line_moves() {
     let sandbox = Sandbox::sample("leaky-desk");
     let fingerprint = sandbox.run(&JSON).json()["findings"][0]["fingerprint"].take();
-    let entry = format!("[[accepted]]\r\nid = \"tl-empty-intersection\"\r\nfingerprint = {fingerprint}\r\nreason = \"暂时停用\"\r\n");
+    let entry = format!(
+        "[[accepted]]\r\nid = \"tl-empty-intersection\"\r\nfingerprint = {fingerprint}\r\nreason = \"暂时停用\"\r\n"
+    );
     sandbox.write("policy-review.toml", format!("\u{feff}version = 1\r\n{entry}"));
-    sandbox.write("agents/report_sub/rules.md", format!("A new first line.\n\n{}", sandbox.read("agents/report_sub/rules.md")));
+    sandbox.write(
+        "agents/report_sub/rules.md",
+        format!("A new first line.\n\n{}", sandbox.read("agents/report_sub/rules.md")),
+    );
     let output = sandbox.run(&JSON);
     assert_eq!((output.status, &output.json()["accepted"][0]["reason"]), (0, &"暂时停用".into()));
     let log = sandbox.run(&["check", ".", "--format", "sarif"]).json();
-    assert_eq!(log["runs"][0]["results"].as_array().unwrap().last().unwrap()["suppressions"][0]["justification"], "暂时停用");
+    assert_eq!(
+        log["runs"][0]["results"].as_array().unwrap().last().unwrap()["suppressions"][0]["justification"],
+        "暂时停用"
+    );
 }
 
 #[test]

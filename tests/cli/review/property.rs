@@ -41,7 +41,9 @@ fn samples(dialect: &str) -> (Vec<Value>, Vec<Value>) {
             let inputs = json!([{}, { "path": "a/b" }, { "path": "a", "access": "write" }, { "path": "/etc/passwd" },
                 { "url": "https://api.example.com/v1" }, { "host": "db.example.com" }, { "host": "other.example" },
                 { "env": "HOME" }, { "env": "ORDER_TOKEN" }, { "env": "OTHER" }]);
-            for tool in words("query_order_0|update_customer_1|send_invoice_2|audit_ticket_3|exec|spawn_subagent|new_tool") {
+            for tool in
+                words("query_order_0|update_customer_1|send_invoice_2|audit_ticket_3|exec|spawn_subagent|new_tool")
+            {
                 questions.extend(inputs.as_array().unwrap().iter().map(|input| call(tool, input.clone())));
             }
             questions.extend([3, 9, 15].map(|turns| play(json!({ "do": "message", "to": ["main"], "turns": turns }))));
@@ -66,7 +68,9 @@ fn samples(dialect: &str) -> (Vec<Value>, Vec<Value>) {
         }
         _ => {
             for mode in [None, Some("default"), Some("acceptEdits"), Some("dontAsk"), Some("bypassPermissions")] {
-                subjects.extend([None, Some("agent-0"), Some("agent-1")].map(|agent| json!({ "agent": agent, "mode": mode })));
+                subjects.extend(
+                    [None, Some("agent-0"), Some("agent-1")].map(|agent| json!({ "agent": agent, "mode": mode })),
+                );
             }
             let commands = "git status|git push|git push origin main|git pushy|git merge main|git push --force|npm test|npm run build|\
                 npm i --force|rm a|rm -rf b|sudo rm a|curl x|cat a|cat .env|cat /etc/hosts|ls|echo a > src/a|make|git log && npm test";
@@ -77,7 +81,8 @@ fn samples(dialect: &str) -> (Vec<Value>, Vec<Value>) {
             }
             let hosts = "example.com|api.example.com|a.b.example.com|docs.python.org|other.org";
             questions.extend(words(hosts).map(|host| call("WebFetch", json!({ "url": format!("https://{host}/") }))));
-            let plain = "WebSearch|Grep|mcp__db__query|mcp__db__migrate|mcp__db__other|mcp__docs__search|mcp__new__tool";
+            let plain =
+                "WebSearch|Grep|mcp__db__query|mcp__db__migrate|mcp__db__other|mcp__docs__search|mcp__new__tool";
             questions.extend(words(plain).map(|tool| call(tool, json!({}))));
             questions.push(call("Skill", json!({ "skill": "deploy" })));
         }

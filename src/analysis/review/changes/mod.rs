@@ -8,6 +8,7 @@ mod guards;
 mod terms;
 mod tools;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use self::answer::{Answer, describe_call};
@@ -72,13 +73,17 @@ impl Change {
         Self { direction, excuse: false, summary, location, removed: false, sessions: Vec::new(), examples: Vec::new() }
     }
 
-    pub fn label(&self) -> Msg {
+    fn kind(&self) -> &'static str {
         match self.direction {
-            _ if self.excuse => msg!("change-excuse"),
-            Direction::Wider => msg!("change-wider"),
-            Direction::Unknown => msg!("change-unknown"),
-            Direction::Narrower => msg!("change-narrower"),
+            _ if self.excuse => "change-excuse",
+            Direction::Wider => "change-wider",
+            Direction::Unknown => "change-unknown",
+            Direction::Narrower => "change-narrower",
         }
+    }
+
+    pub fn label(&self) -> Msg {
+        msg!(self.kind())
     }
 
     pub fn tone(&self) -> Tone {
@@ -123,14 +128,12 @@ impl Changes {
     }
 
     pub fn summary(&self) -> Msg {
-        if self.list.is_empty() {
-            return msg!("change-none");
-        }
-        let count =
-            |direction| self.list.iter().filter(|change| !change.excuse && change.direction == direction).count();
-        let [wider, unknown, narrower] = Direction::ALL.map(count);
-        let excuses = self.list.len() - wider - unknown - narrower;
-        msg!("change-summary", wider = wider, unknown = unknown, narrower = narrower, excuses = excuses)
+        let mut counts: IndexMap<&str, usize> = IndexMap::new();
+        self.list.iter().for_each(|change| *counts.entry(change.kind()).or_default() += 1);
+        let parts = counts.into_iter().map(|(id, count)| msg!(format!("{id}.count"), count = count));
+        parts
+            .reduce(|first, next| msg!("change-and", first = first, next = next))
+            .unwrap_or_else(|| msg!("change-none"))
     }
 
     /// The first few of some sessions by name, each agent once before any of its other contexts.

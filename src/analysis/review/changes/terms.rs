@@ -18,9 +18,9 @@ impl Delta {
 
     /// The same for every session that one edit of a file reaches.
     fn key(&self) -> impl std::hash::Hash + Eq + use<> {
-        self.0
-            .each_ref()
-            .map(|term| term.as_ref().map(|term| (term.name.clone(), term.value.clone(), term.bearing, term.location.clone())))
+        self.0.each_ref().map(|term| {
+            term.as_ref().map(|term| (term.name.clone(), term.value.clone(), term.bearing, term.location.clone()))
+        })
     }
 
     /// What is known of it without asking the evaluator.
