@@ -7,5 +7,7 @@ mod support;
 mod harness;
 mod hooks;
 mod layers;
+mod mishaps;
 mod review;
+mod scenarios;
 mod shell;

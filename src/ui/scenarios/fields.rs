@@ -61,13 +61,16 @@ impl Contexts {
 #[derive(Clone, Default)]
 pub struct Input {
     text: String,
-    /// What the text stands for until it is changed.
+    /// What the text stands for until it is changed, secrets included.
     given: Option<Value>,
 }
 
 impl Input {
     pub fn of(value: &Value) -> Self {
-        Self { text: if value.is_null() { String::new() } else { value.to_string() }, given: Some(value.clone()) }
+        Self {
+            text: if value.is_null() { String::new() } else { kit::masked(&value.to_string()) },
+            given: Some(value.clone()),
+        }
     }
 
     pub fn value(&self, cx: &Cx, tool: &str) -> Result<Value, Msg> {

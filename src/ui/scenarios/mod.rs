@@ -24,7 +24,7 @@ use self::result::Wish;
 use self::trying::Trying;
 use self::work::{Overview, Runner, Trial};
 use super::kit::{self, Axis, Derived, GAP, Icon, Mark, tr};
-use super::{Command, Cx, Tab, request};
+use super::{Command, Cx, Tab, hooks, request};
 use crate::analysis::scenarios::{self, Case, Checked, Origin, Outcome};
 use crate::model::{Assumption, Call, Cancel, Intent, Run, Scenario, Subject, Tone};
 use crate::text::Msg;
@@ -73,6 +73,9 @@ fn standing(checked: &Checked) -> (Mark, String) {
     }
 }
 
+/// What a trial is of: a revision of the project, and a scenario.
+type Key = (u64, Case);
+
 #[derive(Default)]
 pub struct View {
     runner: Runner,
@@ -81,7 +84,10 @@ pub struct View {
     shown: Shown,
     /// Takes the place of the shown scenario's own assumptions.
     what_if: Option<BTreeMap<String, Assumption>>,
-    trial: Derived<(u64, Case), Arc<Trial>>,
+    trial: Derived<Key, Arc<Trial>>,
+    commands: hooks::Runner<(Key, Arc<Trial>)>,
+    /// The trial in which the command hooks were run, which stands while nothing changes.
+    observed: Option<(Key, Arc<Trial>)>,
     player: Player,
     /// The window's subject when this view last looked.
     followed: Option<Subject>,
@@ -120,7 +126,7 @@ impl View {
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx) {
         let overview = self.runner.poll(ui, cx).unwrap_or_default();
         self.follow(cx, &overview);
-        let [left, right] = kit::split(ui, "scenarios-list", ui.available_rect_before_wrap(), Axis::X, 290.0);
+        let [left, right] = kit::split(ui, "scenarios-list", ui.available_rect_before_wrap(), Axis::X, 320.0);
         let wish = kit::card(ui, "list", left, |ui| self.list.show(ui, cx, &overview, &self.shown, &mut self.runner));
         self.grant(ui, cx, wish);
 
@@ -139,12 +145,22 @@ impl View {
     }
 
     fn show_case(&mut self, ui: &mut Ui, cx: &Cx, overview: &Overview, case: Case, rect: Rect) {
+        let key = (cx.revision, case.clone());
         let play = || {
             let (project, secrets, case) = (cx.project.clone(), cx.secrets.clone(), case.clone());
-            move |cancel: &Cancel| Arc::new(Trial::of(&project, &secrets, case, &Run::cancelled_by(cancel)))
+            move |run: &Run| Arc::new(Trial::of(&project, &secrets, case, run))
         };
-        let key = (cx.revision, case.clone());
-        let trial = self.trial.get(ui, key.clone(), play).cloned().unwrap_or_default();
+        let without_commands = || {
+            let play = play();
+            move |cancel: &Cancel| play(&Run::cancelled_by(cancel))
+        };
+        let with_commands = || {
+            let (play, key) = (play(), key.clone());
+            move |run: Run| (key, play(&run))
+        };
+        let unrun = self.trial.get(ui, key.clone(), without_commands).cloned().unwrap_or_default();
+        self.observed.take_if(|(of, _)| *of != key);
+        let trial = self.observed.as_ref().map_or(&unrun, |(_, observed)| observed).clone();
         let is_current = self.trial.current(&key).is_some();
 
         let [above, below] = kit::split(ui, "scenarios-path", rect, Axis::Y, 0.63);
@@ -153,7 +169,14 @@ impl View {
                 ui.label(kit::title(t!("scenarios-path")));
                 kit::line(ui, kit::muted(tr(&scenarios::describe(&case.scenario.actions))));
             };
-            kit::bar(ui, heading, |ui| self.player.controls(ui, &trial.path));
+            kit::bar(ui, heading, |ui| {
+                self.player.controls(ui, &trial.path);
+                if overview.has_commands && unrun.path.has_unrun_hooks() || self.commands.is_working() {
+                    ui.add_space(GAP);
+                    let observed = self.commands.button(ui, cx, t!("scenarios-run-commands"), with_commands);
+                    self.observed = observed.or(self.observed.take());
+                }
+            });
             match &trial.checked.why {
                 Some(why) if trial.checked.result.is_none() => {
                     kit::empty(ui, Icon::RouteOff, &t!("scenarios-not-played"), &tr(why));

@@ -8,7 +8,7 @@ use eframe::egui::{
 use rustc_hash::FxHashMap;
 
 use crate::analysis::chain::Board;
-use crate::model::{Effect, Evidence, Flow, Hooks, Step, Tone, Verdict};
+use crate::model::{Effect, Evidence, Flow, Hooks, OnFailure, Step, Tone, Verdict};
 use crate::ui::kit::{self, CORNER, Icon, Mark, colors, elided, font, paint_from, paint_icon, tr};
 
 const COLUMN_WIDTHS: Range<f32> = 168.0..300.0;
@@ -31,6 +31,7 @@ pub struct CallPath {
 struct Node {
     step: Step,
     priority: Option<i64>,
+    fails_closed: bool,
     /// It starts together with the one before.
     alongside: bool,
 }
@@ -57,7 +58,10 @@ impl CallPath {
         let board = Board::of(hooks);
         let handlers: FxHashMap<&str, _> = board.handlers().map(|(_, handler)| (&*handler.id, handler)).collect();
         let mut path = Self::default();
-        for steps in verdict.trace.chunk_by(|one, next| one.stage == next.stage) {
+        // The guards that look again at what the hooks left get a column of their own.
+        let belong_together =
+            |one: &Step, next: &Step| one.stage == next.stage && (one.handler.is_none() || next.handler.is_some());
+        for steps in verdict.trace.chunk_by(belong_together) {
             let name = steps[0].stage.to_string();
             let has_hooks = steps.iter().any(|step| step.handler.is_some());
             let flow = board.events.iter().find(|event| has_hooks && event.name == name).map(|event| event.flow);
@@ -68,7 +72,8 @@ impl CallPath {
                 let before = std::mem::replace(&mut group, handler.map(|handler| handler.stage));
                 let alongside = before.is_some() && before == group && flow.is_some_and(|flow| !flow.is_ordered());
                 let priority = handler.and_then(|handler| handler.priority);
-                path.nodes.push(Node { step: step.clone(), priority, alongside });
+                let fails_closed = handler.is_some_and(|handler| handler.on_failure == OnFailure::Blocks);
+                path.nodes.push(Node { step: step.clone(), priority, fails_closed, alongside });
             }
         }
         let deciding = verdict.deciding_step().and_then(|step| verdict.trace.iter().position(|it| it == step));
@@ -85,6 +90,10 @@ impl CallPath {
         self.nodes.get(index).map(|node| &node.step)
     }
 
+    pub fn has_unrun_hooks(&self) -> bool {
+        self.nodes.iter().any(|Node { step, .. }| step.handler.is_some() && step.effect == Effect::Unknown)
+    }
+
     /// The step that settled the call, or else the last that it reached.
     pub fn end(&self) -> usize {
         self.end
@@ -93,11 +102,12 @@ impl CallPath {
     /// Fills the room that is left. Returns the step that was pressed.
     pub fn show(&self, ui: &mut Ui, look: Look) -> Option<usize> {
         let measures = self.measure(ui.available_size() - vec2(1.0, 10.0));
+        let top = ui.cursor().top();
         let area = ScrollArea::both().id_salt("call-path").auto_shrink(false).min_scrolled_height(0.0);
         let draw = |ui: &mut Ui| {
             let columns = self.stages.len() as f32 * (measures.width + BETWEEN_COLUMNS) - BETWEEN_COLUMNS;
             let (whole, _) = ui.allocate_exact_size(vec2(columns.max(0.0), measures.height), Sense::hover());
-            let canvas = Canvas { ui, path: self, origin: whole.min, measures, look };
+            let canvas = Canvas { ui, path: self, origin: whole.min, top, measures, look };
             self.stages
                 .iter()
                 .enumerate()
@@ -145,6 +155,8 @@ struct Canvas<'a> {
     ui: &'a Ui,
     path: &'a CallPath,
     origin: Pos2,
+    /// Of the part that is in sight.
+    top: f32,
     measures: Measures,
     look: Look,
 }
@@ -158,25 +170,13 @@ impl Canvas<'_> {
         };
         let whole = place(0.0, 0.0, measures.width, measures.height);
         let nodes = &self.path.nodes[stage.nodes.clone()];
-        if ui.is_rect_visible(whole) {
-            ui.painter().rect_filled(whole, 8, colors().well);
-            let (name, room) = (tr(&nodes[0].step.stage), whole.width() - 20.0);
-            let flow = tr(&stage.flow.map_or(msg!("scenarios-flow-guards"), Flow::label));
-            let heading = elided(ui, &name, font::bold(12.5), room);
-            paint_from(ui, whole.min + vec2(10.0, 17.0), heading, colors().text);
-            let flow = elided(ui, &flow, font::SMALL, room);
-            paint_from(ui, whole.min + vec2(10.0, 34.0), flow, colors().muted);
-            if column > 0 {
-                let centre = whole.min + vec2(-BETWEEN_COLUMNS / 2.0, 18.0);
-                paint_icon(ui, centre, Icon::ChevronRight, 14.0, colors().muted);
-            }
-        }
+        ui.painter().rect_filled(whole, 8, colors().well);
         let (mut top, mut pressed) = (HEADER, None);
         for (index, node) in stage.nodes.clone().zip(nodes) {
             let rect = place(INSET, top, measures.width - 2.0 * INSET, measures.of(node));
             top += measures.of(node) + measures.link;
             if index == self.look.at && self.look.scroll_to_it {
-                ui.scroll_to_rect(rect.expand(2.0 * INSET), None);
+                ui.scroll_to_rect(rect.expand(2.0 * INSET).with_min_y(rect.top() - HEADER), None);
             }
             // Those just out of sight are made too, so that the keyboard can reach them.
             if ui.is_rect_visible(rect.expand2(vec2(measures.width, TALL))) {
@@ -187,7 +187,24 @@ impl Canvas<'_> {
                 pressed = pressed.or(self.node(rect, index, node, effect).then_some(index));
             }
         }
+        if ui.is_rect_visible(whole) {
+            self.heading(whole, column, stage);
+        }
         pressed
+    }
+
+    /// It stays in sight while its column scrolls.
+    fn heading(&self, column: Rect, position: usize, stage: &Stage) {
+        let ui = self.ui;
+        let rect = Rect::from_min_size(pos2(column.left(), self.top), vec2(column.width(), HEADER - 4.0));
+        ui.painter().rect_filled(rect.with_min_y(rect.top() - 4.0).intersect(column), 8, colors().well);
+        let (name, room) = (tr(&self.path.nodes[stage.nodes.start].step.stage), rect.width() - 20.0);
+        let flow = tr(&stage.flow.map_or(msg!("scenarios-flow-guards"), Flow::label));
+        paint_from(ui, rect.min + vec2(10.0, 17.0), elided(ui, &name, font::bold(12.5), room), colors().text);
+        paint_from(ui, rect.min + vec2(10.0, 34.0), elided(ui, &flow, font::SMALL, room), colors().muted);
+        if position > 0 {
+            paint_icon(ui, rect.min + vec2(-BETWEEN_COLUMNS / 2.0, 18.0), Icon::ChevronRight, 14.0, colors().muted);
+        }
     }
 
     /// The line that leads into a box: two for one that runs alongside, dashes for one that is not reached.
@@ -269,6 +286,7 @@ impl Node {
                 priority.map(|priority| priority.to_string()),
                 Some(tr(&step.outcome())),
                 (step.evidence == Evidence::Observed).then(|| t!("scenarios-observed")),
+                self.fails_closed.then(|| tr(&OnFailure::Blocks.label())),
             ],
         };
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -24,8 +24,7 @@ impl Trying {
     /// Offers a scenario's call as a start for one's own.
     pub fn take_from(&mut self, cx: &Cx, scenario: &Scenario) {
         let subject = cx.project.policy.resolve(&scenario.subject).unwrap_or_else(|_| cx.subject.clone());
-        let mut call = if let [Action::Call(call)] = &scenario.actions[..] { call.clone() } else { Call::default() };
-        cx.secrets.scrub_json(&mut call.input);
+        let call = if let [Action::Call(call)] = &scenario.actions[..] { call.clone() } else { Call::default() };
         self.fill(subject, &call);
     }
 

@@ -31,6 +31,7 @@ pub struct Overview {
     /// By id, what an assumption calls each handler: its name, unless another has that too.
     pub hooks: BTreeMap<String, String>,
     pub events: Vec<String>,
+    pub has_commands: bool,
 }
 
 impl Overview {
@@ -49,6 +50,7 @@ impl Overview {
             checklist: project.policy.checklist(),
             hooks: hooks.collect(),
             events: board.events.iter().map(|event| event.name.clone()).collect(),
+            has_commands: !project.policy.commands().is_empty(),
             found,
         }
     }
