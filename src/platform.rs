@@ -24,21 +24,51 @@ pub fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos")) || named("DISPLAY") || named("WAYLAND_DISPLAY")
 }
 
-/// Makes the command lead a process group, so that [`kill_group`] also ends what it starts.
-pub fn in_own_group(command: &mut Command) -> &mut Command {
+/// A child and all that it starts. They end when this is dropped, and on Unix also if this process is killed.
+pub struct ProcessGroup {
+    pub child: Child,
+    /// Leads the group, and ends it once its input closes.
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command
+    keeper: Child,
 }
 
-/// Ends a child and its group. Those that have already ended are no error.
-pub fn kill_group(child: &mut Child) {
+impl ProcessGroup {
     #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
-    #[cfg(windows)]
-    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
-    let _ = child.kill();
-    let _ = child.wait();
+    pub fn start(command: &mut Command) -> std::io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+        let mut keeper = Command::new("/bin/sh");
+        keeper
+            .args(["-c", "read _; kill -s KILL 0"])
+            .stdin(std::process::Stdio::piped())
+            .stdout(std::process::Stdio::null())
+            .stderr(std::process::Stdio::null());
+        let mut keeper = keeper.process_group(0).spawn()?;
+        match command.process_group(keeper.id().cast_signed()).spawn() {
+            Ok(child) => Ok(Self { child, keeper }),
+            Err(error) => keeper.wait().and(Err(error)),
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn start(command: &mut Command) -> std::io::Result<Self> {
+        Ok(Self { child: command.spawn()? })
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        // Those that have already ended are no error.
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.keeper), Signal::KILL);
+            let _ = self.keeper.wait();
+        }
+        #[cfg(windows)]
+        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.child.id().to_string()]).output();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
 }
 
 /// Makes a file that is created readable by its owner alone. On Windows the user's folders already are.
@@ -74,4 +104,11 @@ pub fn lock_handles(folders: impl IntoIterator<Item = PathBuf>) -> Vec<File> {
     } else {
         File::create(std::env::temp_dir().join("policy-studio-save.lock")).into_iter().collect()
     }
+}
+
+/// Lets the owner run a file as a program. On Windows any file can be.
+pub fn make_runnable(_path: &std::path::Path) -> std::io::Result<()> {
+    #[cfg(unix)]
+    std::fs::set_permissions(_path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    Ok(())
 }

@@ -80,7 +80,7 @@ impl Access {
     }
 }
 
-/// `access` is `Blocked` exactly when `region` is not the centre.
+/// `access` is `Blocked` outside the centre, and inside it for a tool that is on offer but refused on every call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ToolState {
     /// The layers that let the tool through.

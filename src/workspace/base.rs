@@ -10,7 +10,7 @@ use super::{Backend, Entry, FilePath, Machine, ReadError, Root, Snapshot, Source
 type Read = Result<Arc<Source>, ReadError>;
 
 pub(super) struct Base {
-    backend: Arc<dyn Backend>,
+    pub backend: Arc<dyn Backend>,
     folder: PathBuf,
     pub machine: Machine,
     files: Mutex<FxHashMap<FilePath, Read>>,

@@ -13,6 +13,7 @@ mod samples;
 mod save;
 mod snapshot;
 mod source;
+mod staged;
 mod store;
 mod transaction;
 #[cfg(feature = "gui")]
@@ -28,6 +29,7 @@ pub use samples::Sample;
 pub use save::SaveError;
 pub use snapshot::Snapshot;
 pub use source::{Location, Source};
+pub use staged::Staged;
 pub use store::{Backend, Disk, Entry, MAX_FILE_BYTES, Machine, Memory, ReadError, Scope};
 #[cfg(feature = "gui")]
 pub use watcher::Watcher;

@@ -71,6 +71,11 @@ pub trait Backend: Send + Sync {
     fn read(&self, path: &FilePath, absolute: &Path) -> Result<String, ReadError>;
     fn list(&self, folder: &FilePath, absolute: &Path) -> Vec<Entry>;
 
+    /// Its texts are the files that other programs see.
+    fn is_disk(&self) -> bool {
+        false
+    }
+
     /// Where a folder really is, once links are followed.
     fn real_path(&self, _folder: &FilePath, absolute: &Path) -> PathBuf {
         absolute.to_owned()
@@ -80,6 +85,10 @@ pub trait Backend: Send + Sync {
 pub struct Disk;
 
 impl Backend for Disk {
+    fn is_disk(&self) -> bool {
+        true
+    }
+
     fn read(&self, path: &FilePath, absolute: &Path) -> Result<String, ReadError> {
         let failed = |error| ReadError::of(path, &error);
         let metadata = fs::metadata(absolute).map_err(failed)?;
