@@ -54,7 +54,7 @@ pub trait Review {
         Vec::new()
     }
 
-    /// Sessions that no file describes, but that whoever starts the runtime can ask for.
+    /// Sessions that can arise although no file describes them, such as one started in another mode.
     fn launch_options(&self) -> Vec<Subject> {
         Vec::new()
     }
@@ -76,6 +76,16 @@ pub trait Review {
     /// What the runtime's own tool can do; `None` for any other tool.
     fn uses(&self, _tool: &str) -> Option<Vec<Use>> {
         None
+    }
+
+    /// Whether the session's surroundings keep a tool that it has from giving a capability.
+    fn rules_out(&self, _subject: &Subject, _tool: &str, _capability: Capability) -> bool {
+        false
+    }
+
+    /// Every tool comes from the runtime, or from a plugin or server that the files name.
+    fn knows_every_source(&self) -> bool {
+        false
     }
 
     /// What bears on access but lies outside the files.

@@ -19,7 +19,7 @@ change-more = 另有 { $count } 项变化未列出。运行 diff 可查看全部
 change-more-examples = 另有 { $count } 个
 change-old-place = { $place }（改动前）
 change-shift = { $before } → { $after }
-change-no-session = 没有这个代理
+change-no-session = 没有这个智能体
 change-checked-by = { $count ->
         [0] 没有钩子检查
        *[other] 由 { $hooks } 检查
@@ -29,7 +29,7 @@ change-do-spawn = { $count ->
         [1] 启动 { $target }
        *[other] 同时启动 { $count } 个 { $target }
     }
-change-do-spawn-any = 启动子代理
+change-do-spawn-any = 启动子智能体
 change-do-then = { $first }，然后{ $next }
 change-do-message = 沿 { $to } 往返 { $turns } 轮消息
 change-do-read-memory = 读取记忆 { $shard }
@@ -52,8 +52,8 @@ change-code-removed = 移除 { $name }
 change-value-hidden = （未显示）
 change-looser = { $change }。这会放宽策略，但无法用单次调用体现
 change-opaque = { $change }。仅凭文件无法判断它允许什么
-change-agent-added = 新增代理或上下文，可使用 { $tools }
-change-agent-removed = 代理或上下文已移除，不再使用 { $tools }
+change-agent-added = 新增智能体或上下文，可使用 { $tools }
+change-agent-removed = 智能体或上下文已移除，不再使用 { $tools }
 change-tools-gained = 获得 { $tools }
 change-tools-lost = 失去 { $tools }
 change-tools-freed = { $tools } 不再需要审批

@@ -3,7 +3,7 @@ capability-change-files = 修改文件
 capability-read-secrets = 读取密钥
 capability-reach-network = 访问网络
 capability-send-messages = 发送消息
-capability-start-agents = 启动代理
+capability-start-agents = 启动智能体
 capability-private-data = 读取私有数据
 capability-untrusted-input = 接收不可信输入
 
@@ -29,7 +29,7 @@ review-why-label = 原因
 review-fix-label = 修复
 review-fixed = 已修复 { $place }：{ $fix }
 review-fix-collided = 计算修复期间有文件被改动，因此没有写入任何内容。请重新运行命令。
-review-agent = 代理
+review-agent = 智能体
 
 route-spawn = 启动 { $agent }
 route-message = 发消息给 { $agent }
@@ -42,9 +42,9 @@ exposure-open = 同时拥有私有数据、不可信输入和对外通道，且�
 exposure-possible = 可能同时拥有私有数据、不可信输入和对外通道
 exposure-held = 同时拥有私有数据、不可信输入和对外通道，但其中一项需要审批
 exposure-summary = { $count ->
-        [0] 没有代理能不经审批同时具备三项风险
-       *[other] { $count } 个代理同时具备三项风险
+        [0] 没有智能体能不经审批同时具备三项风险
+       *[other] { $count } 个智能体同时具备三项风险
     }
-exposure-summary-possible = { $count } 个代理可能同时具备三项风险
+exposure-summary-possible = { $count } 个智能体可能同时具备三项风险
 review-accepted = 已接受
 review-accepted-because = 已接受：{ $reason }

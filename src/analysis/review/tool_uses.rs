@@ -26,7 +26,14 @@ impl OwnTool {
 
 /// A project can add to what the runtime's own tool does, but take nothing from it.
 pub(super) fn uses(policy: &dyn Policy, notes: &Notes, tool: &str) -> Vec<Use> {
-    let Some(mut uses) = policy.uses(tool) else { return Use::any(&OwnTool::named(tool, notes).capabilities) };
+    let Some(mut uses) = policy.uses(tool) else {
+        let own = OwnTool::named(tool, notes);
+        // A name that ends in `*` stands for all the other tools of a server.
+        let unknown =
+            Capability::ALL.into_iter().filter(|given| !own.declared && tool.ends_with('*') && *given != StartAgents);
+        let doubtful = unknown.map(|given| Use { doubtful: true, ..Use::with(given, []) });
+        return Use::any(&own.capabilities).into_iter().chain(doubtful).collect();
+    };
     uses.extend(notes.capabilities.get(tool).into_iter().flat_map(|(declared, _)| Use::any(declared)));
     uses
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use policy_studio::analysis::Project;
 use policy_studio::analysis::review::{Changes, Direction, changes};
-use policy_studio::model::{Cancel, Query, Run, Subject};
+use policy_studio::model::{Cancel, Query, Question, Run, Subject};
 use serde_json::{Value, json};
 
 use crate::support::generate::{Generated, Shape, Size, load};
@@ -57,11 +57,19 @@ fn samples(dialect: &str) -> (Vec<Value>, Vec<Value>) {
                 { "channel": "telegram", "sender": "42", "group": "-100", "provider": "openai/gpt" },
                 { "channel": "telegram", "sender": "7", "owner": true }, { "channel": "telegram", "sender": "42", "depth": 1 }]);
             for agent in words("agent-0|agent-1|agent-2") {
-                subjects.extend(contexts.as_array().unwrap().iter().cloned().map(|mut context| {
+                // Only the first agent answers on the channel.
+                let contexts =
+                    contexts.as_array().unwrap().iter().filter(|it| agent == "agent-0" || it["channel"].is_null());
+                subjects.extend(contexts.cloned().map(|mut context| {
                     context["agent"] = agent.into();
                     context
                 }));
             }
+            let message = |sender| json!({ "do": "request", "via": "channel", "input": { "channel": "telegram", "sender": sender } });
+            let invoke = |tool| json!({ "do": "request", "via": "gateway", "input": { "token": true, "tool": tool } });
+            questions.extend(words("7|42|99").map(message).chain(words("exec|sessions_send").map(invoke)).map(play));
+            questions.extend(words("read|write").map(|tool| call(tool, json!({ "path": "/etc/hosts" }))));
+            questions.push(call("sessions_send", json!({ "agentId": "agent-2" })));
             let tools = "read|write|apply_patch|exec|process|web_fetch|web_search|message|sessions_spawn|sessions_send|browser|gateway|query_order_0";
             questions.extend(words(tools).map(|tool| call(tool, json!({}))));
             questions.extend([2, 7].map(|count| play(json!({ "do": "spawn", "target": "agent-1", "count": count }))));
@@ -99,6 +107,14 @@ fn freedom(project: &Project, query: &Query) -> (usize, usize) {
     (if stopped { 0 } else { rank.unwrap_or(3) }, hooks)
 }
 
+/// Each session above it can start the next.
+fn can_arise(project: &Project, subject: &Subject) -> bool {
+    (0..subject.depth.unwrap_or(0)).all(|depth| {
+        let subject = Subject { depth: Some(depth), ..subject.clone() };
+        freedom(project, &Query { subject, question: Question::Spawn { target: None } }).0 > 0
+    })
+}
+
 fn describe(found: &Changes) -> String {
     found.list.iter().map(|change| format!("  {:?}: {}\n", change.direction, change.summary)).collect()
 }
@@ -132,6 +148,9 @@ fn holds_for(dialect: &str) {
         }
         for _ in 0..if found.pass() { 250 } else { 0 } {
             let subject: Subject = serde_json::from_value(rng.choice(&subjects).unwrap().clone()).unwrap();
+            if !can_arise(&after, &subject) {
+                continue;
+            }
             let query = Query { subject, ..serde_json::from_value(rng.choice(&questions).unwrap().clone()).unwrap() };
             let (old, new) = (freedom(&before, &query), freedom(&after, &query));
             let unguarded = new.0 == old.0 && new.0 > 0 && new.1 < old.1;

@@ -78,11 +78,16 @@ fn varied(project: &mut Generated, rng: &mut Rng, agents: &[String], tools: &Poo
         "tools/sandbox/tools/deny",
         "tools/sandbox/tools/alsoAllow",
         "channels/telegram/groups/-100/tools/allow",
-        "gateway/tools/deny",
     ] {
         project.optional_list(rng, CONFIG, key, &entries);
     }
-    project.optional_list(rng, CONFIG, "gateway/tools/allow", &pool(["exec", "sessions_spawn", "sessions_send"]));
+    for key in ["gateway/tools/allow", "gateway/tools/deny"] {
+        project.optional_list(rng, CONFIG, key, &pool(["exec", "sessions_spawn", "sessions_send", "web_fetch"]));
+    }
+    project.constant(CONFIG, "bindings", json!([{ "agentId": agents[0], "match": { "channel": "telegram" } }]));
+    project.constant(CONFIG, "channels/telegram/groups/-100/requireMention", true);
+    project.optional_list(rng, CONFIG, "channels/telegram/allowFrom", &pool(["7", "42"]));
+    project.choice(rng, CONFIG, "channels/telegram/dmPolicy", json!(["pairing", "disabled"]));
     project.choice(rng, CONFIG, "tools/profile", profiles.clone());
     project.choice(rng, CONFIG, "tools/exec/mode", json!(["deny", "allowlist", "ask", "full"]));
     project.choice(rng, CONFIG, "tools/web/fetch/enabled", json!([true, false]));

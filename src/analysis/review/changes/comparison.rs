@@ -23,7 +23,7 @@ pub(super) struct Comparison<'a> {
     pub secrets: [Secrets; 2],
     pub sessions: Vec<Session>,
     /// Sessions that both versions have, in sets that decide alike.
-    pub classes: Vec<Class>,
+    pub classes: Vec<Vec<usize>>,
     pub found: Vec<Change>,
     /// The sessions for which a change to a tool has been given a cause.
     pub explained: FxHashMap<(Direction, String), FixedBitSet>,
@@ -37,14 +37,10 @@ pub(super) struct Session {
     /// As each version resolves it, if it has such a session.
     pub resolved: [Option<Subject>; 2],
     pub class: Option<usize>,
-    /// Kept only in a class of several, which needs them to tell who can answer for whom.
-    pub tools: Option<[ToolSet; 2]>,
-}
-
-pub(super) struct Class {
-    pub members: Vec<usize>,
     /// It is one of the [`Review::launch_options`](crate::model::Review::launch_options).
     pub optional: bool,
+    /// Kept only in a class of several, which needs them to tell who can answer for whom.
+    pub tools: Option<[ToolSet; 2]>,
 }
 
 /// Who has a tool in both versions, and who may.
@@ -129,16 +125,16 @@ impl<'a> Comparison<'a> {
         let mut by_stance = FxHashMap::default();
         for subject in subjects {
             let resolved = policies.map(|policy| policy.resolve(&subject).ok());
-            let mut session = Session { subject, resolved, class: None, tools: None };
+            let mut session = Session { subject, resolved, class: None, optional, tools: None };
             if let [Some(old), Some(new)] = &session.resolved {
                 let next = self.classes.len();
                 let stance = policies[0].stance(old).zip(policies[1].stance(new));
                 session.tools = stance.is_some().then(|| [policies[0].tools(old), policies[1].tools(new)]);
                 let class = stance.map_or(next, |stance| *by_stance.entry(stance).or_insert(next));
                 if class == next {
-                    self.classes.push(Class { members: Vec::new(), optional });
+                    self.classes.push(Vec::new());
                 }
-                self.classes[class].members.push(self.sessions.len());
+                self.classes[class].push(self.sessions.len());
                 session.class = Some(class);
             }
             self.sessions.push(session);
@@ -200,9 +196,8 @@ impl<'a> Comparison<'a> {
     /// Asks a class, through one member where that member can answer for the others.
     fn probe(&mut self, class: usize, questions: &[Question], focus: Focus, evidence: &mut Evidence) {
         for question in questions.iter().take_while(|_| !self.cancel.is_cancelled()) {
-            let holders =
-                tool_of(question).filter(|_| self.classes[class].members.len() > 1).map(|tool| self.holders(tool));
-            let members = self.classes[class].members.iter().copied();
+            let holders = tool_of(question).filter(|_| self.classes[class].len() > 1).map(|tool| self.holders(tool));
+            let members = self.classes[class].iter().copied();
             let (alike, apart): (Vec<usize>, Vec<usize>) = match &holders {
                 Some(holders) => members
                     .filter(|member| holders.possible.contains(*member))
@@ -243,8 +238,8 @@ impl<'a> Comparison<'a> {
         evidence: &mut Evidence,
         questions: impl Fn(&Self, usize) -> Vec<Question>,
     ) {
-        let (first, optional) = (self.classes[class].members[0], self.classes[class].optional);
-        if !optional {
+        let first = self.classes[class][0];
+        if !self.sessions[first].optional {
             self.probe(class, &questions(self, first), focus, evidence);
         } else if !evidence.shows(Direction::Wider) {
             let mut further = Evidence::default();

@@ -116,7 +116,7 @@ impl Comparison<'_> {
         let conditional = versions.differ(|guard| &guard.conduct.condition) != (false, false);
 
         // Where sessions answer for each other, the first one need not have the tools that the others have.
-        let alone = self.sessions[session].class.is_none_or(|class| self.classes[class].members.len() == 1);
+        let alone = self.sessions[session].class.is_none_or(|class| self.classes[class].len() == 1);
         let [_, set] = self.on_both(session, |policy, subject| policy.tools(subject));
         let held = set.iter().filter(|(_, state)| !alone || state.access != Access::Blocked).map(|(tool, _)| &**tool);
         let mut tools: Vec<(&str, [bool; 2])> =

@@ -28,8 +28,8 @@ impl Delta {
         use Bearing::{Code, Grant, Restriction, Rule, Scale, Setting};
         match self.0.each_ref().map(|term| term.as_ref().map(|term| term.bearing)) {
             [None | Some(Rule | Setting), None | Some(Rule | Setting)] => None,
-            // Another term has made the setting apply, or cease to.
-            [None, Some(Scale(_))] | [Some(Scale(_)), None] => None,
+            // Another term has made the setting apply or cease to, or one of its values shows in answers.
+            [None | Some(Setting), Some(Scale(_))] | [Some(Scale(_)), None | Some(Setting)] => None,
             [Some(Scale(old)), Some(Scale(new))] if new == old => None,
             [Some(Scale(old)), Some(Scale(new))] if new > old => Some(Direction::Wider),
             [None, Some(Grant)] | [Some(Restriction), None] => Some(Direction::Wider),
@@ -85,7 +85,7 @@ impl Comparison<'_> {
         }
         let mut causes: IndexMap<_, Cause> = IndexMap::new();
         for class in (0..self.classes.len()).take_while(|_| !self.cancel.is_cancelled()) {
-            let first = self.classes[class].members[0];
+            let first = self.classes[class][0];
             for delta in deltas(&self.on_both(first, |policy, subject| policy.session_terms(subject))) {
                 let Cause { delta, shared, evidence, sessions } = causes.entry(delta.key()).or_insert_with(|| Cause {
                     shared: self.shared_questions(&delta),
@@ -94,7 +94,7 @@ impl Comparison<'_> {
                     sessions: Vec::new(),
                 });
                 self.probe_class(class, Focus::Decision, evidence, |this, first| this.questions(first, delta, shared));
-                sessions.extend(self.classes[class].members.iter().filter(|_| !self.classes[class].optional));
+                sessions.extend(self.classes[class].iter().filter(|_| !self.sessions[first].optional));
             }
         }
         for Cause { delta, evidence, sessions, .. } in causes.into_values() {

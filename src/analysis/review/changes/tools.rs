@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
 use super::answer::tool_of;
@@ -51,12 +51,12 @@ impl Comparison<'_> {
     pub(super) fn tools(&mut self) {
         let mut alignment = Alignment::default();
         let mut shared: FxHashMap<(usize, Arc<str>, States), Found> = FxHashMap::default();
-        let mut evidence = Evidence::default();
+        let (mut evidence, mut widened) = (Evidence::default(), FxHashSet::default());
         for session in 0..self.sessions.len() {
-            let class = self.sessions[session].class;
-            if self.cancel.is_cancelled() || class.is_some_and(|class| self.classes[class].optional) {
-                continue;
+            if self.cancel.is_cancelled() {
+                break;
             }
+            let (class, optional) = (self.sessions[session].class, self.sessions[session].optional);
             let kept = self.sessions[session].tools.take();
             let class = class.filter(|_| kept.is_some());
             let sets = kept.unwrap_or_else(|| self.on_both(session, |policy, subject| policy.tools(subject)));
@@ -67,10 +67,21 @@ impl Comparison<'_> {
                 if [0, 1].map(|side| states[side].unwrap_or(unnamed[side])) == [Access::Blocked; 2] {
                     continue;
                 }
+                let gained = (self.sessions[session].subject.agent.clone(), tool.clone());
+                if optional
+                    && (widened.contains(&gained) || self.explained.contains_key(&(Direction::Wider, tool.to_string())))
+                {
+                    continue;
+                }
                 let key = class.filter(|_| !states.contains(&None)).map(|class| (class, tool.clone(), states));
                 let found = key.as_ref().and_then(|key| shared.get(key).cloned());
                 let found = found.unwrap_or_else(|| self.try_tool(session, &tool));
-                for (question, shift) in &found {
+                if found.iter().any(|(_, shift)| shift.direction == Direction::Wider) {
+                    widened.insert(gained);
+                }
+                for (question, shift) in
+                    found.iter().filter(|(_, shift)| !optional || shift.direction == Direction::Wider)
+                {
                     let explained = self.explained.get(&(shift.direction, tool.to_string()));
                     if !explained.is_some_and(|sessions| sessions.contains(session)) {
                         evidence.add(question, shift.clone(), vec![session]);
