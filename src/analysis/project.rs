@@ -33,7 +33,7 @@ impl Project {
             Intent::All(intents) => intents.iter().try_fold(self.clone(), |project, intent| project.after(intent)),
             Intent::Text(edit) => self.with(edit),
             Intent::RenameAgent { from, to } => {
-                self.with(&self.policy.plan(&self.files, intent)?.then(follow_rename(&self.files, from, to)?))
+                self.with(&self.policy.plan(&self.files, intent)?.then(follow_rename(&self.files, from, to)))
             }
             _ => self.with(&self.policy.plan(&self.files, intent)?),
         }

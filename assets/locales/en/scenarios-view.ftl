@@ -24,8 +24,9 @@ scenarios-try-input = Input of the call
 scenarios-call-name = { $agent } calls { $tool }
 
 scenarios-path = Path of the call
+scenarios-played = Steps: { $steps }
 scenarios-not-played = Not played
-scenarios-flow-guards = Built in
+scenarios-flow-guards = Checks, in order
 scenarios-observed = observed
 scenarios-step-ahead = Still to come
 scenarios-step-of = Step { $step } of { $steps }

@@ -24,8 +24,9 @@ scenarios-try-input = 调用的输入
 scenarios-call-name = { $agent } 调用 { $tool }
 
 scenarios-path = 调用路径
+scenarios-played = 步骤：{ $steps }
 scenarios-not-played = 未运行
-scenarios-flow-guards = 内置
+scenarios-flow-guards = 依次检查
 scenarios-observed = 实测
 scenarios-step-ahead = 尚未到达
 scenarios-step-of = 第 { $step } 步，共 { $steps } 步

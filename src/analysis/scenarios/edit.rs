@@ -4,9 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::entry::written;
 use super::saved::{ADOPT, FILE, SCENARIO, Saved, SavedScenario, WAIVE};
-use crate::model::{Action, Scenario};
+use crate::model::Scenario;
 use crate::syntax::own_file::Draft;
-use crate::syntax::toml;
+use crate::syntax::toml::{self, Node};
 use crate::text::Msg;
 use crate::workspace::{Edit, Snapshot, Splice};
 
@@ -65,46 +65,35 @@ pub fn waive(files: &Snapshot, id: &str, reason: &str) -> Result<Edit, Msg> {
 /// Takes back the waiver of a built-in scenario or, if it has none, its adoption.
 pub fn unmark(files: &Snapshot, id: &str) -> Result<Edit, Msg> {
     let (saved, mut draft) = (Saved::read(files), FILE.edit(files)?);
-    if let Some((array, mark)) = marks(&saved).find(|(_, mark)| mark.id == id) {
+    let mut marks = saved.waivers.iter().map(|mark| (WAIVE, mark)).chain(saved.adopted.iter().map(|mark| (ADOPT, mark)));
+    if let Some((array, mark)) = marks.find(|(_, mark)| mark.id == id) {
         draft.unset(&[array, &mark.position])?;
     }
     Ok(draft.finish())
 }
 
-fn marks(saved: &Saved) -> impl Iterator<Item = (&'static str, &super::Mark)> {
-    saved.waivers.iter().map(|mark| (WAIVE, mark)).chain(saved.adopted.iter().map(|mark| (ADOPT, mark)))
-}
-
 /// Carries an agent's new name into the scenarios, adoptions and waivers that name it.
-pub fn follow_rename(files: &Snapshot, from: &str, to: &str) -> Result<Edit, Msg> {
-    let saved = Saved::read(files);
-    if saved.scenarios.is_empty() && marks(&saved).next().is_none() {
-        return Ok(Edit::default());
+pub fn follow_rename(files: &Snapshot, from: &str, to: &str) -> Edit {
+    fn members<'a>(table: &'a Node, key: &str) -> &'a [Node] {
+        table.get(&[key]).map_or(&[], |array| &array.children)
     }
-    let mut draft = FILE.edit(files)?;
-    for old in &saved.scenarios {
-        let mut new = old.scenario.clone();
-        let (subject, actions) = (&mut new.subject, new.actions.iter_mut());
-        let targets = actions.flat_map(|action| match action {
-            Action::Spawn { target, .. } => std::slice::from_mut(target),
-            Action::Message { to, .. } => to.as_mut_slice(),
-            _ => &mut [],
-        });
-        let names = subject.agent.iter_mut().chain(&mut subject.parent).chain(&mut subject.via).chain(targets);
-        names.filter(|name| *name == from).for_each(|name| to.clone_into(name));
-        if new != old.scenario {
-            draft = rewrite(draft, &saved, old, &new)?;
-        }
-    }
-    for (array, mark) in marks(&saved) {
+    let root = files.read(&FILE.path()).ok().and_then(|source| FILE.root(&source).ok()).unwrap_or_default();
+    let scenarios = members(&root, SCENARIO);
+    let names = scenarios.iter().chain(scenarios.iter().flat_map(|scenario| members(scenario, "steps"))).flat_map(|table| {
+        let single = ["agent", "parent", "target"].into_iter().filter_map(|key| table.get(&[key]));
+        single.chain(members(table, "via")).chain(members(table, "to"))
+    });
+    let renamed = names.filter(|name| name.scalar == from).map(|name| (name, to.to_owned()));
+    let marks = members(&root, ADOPT).iter().chain(members(&root, WAIVE)).filter_map(|mark| {
+        let id = mark.get(&["id"])?;
         // The first part of an id is the kind of scenario.
-        let parts = mark.id.split('/').enumerate().map(|(at, part)| if at > 0 && part == from { to } else { part });
-        let id = parts.collect::<Vec<_>>().join("/");
-        if id != mark.id {
-            draft.set(&[array, &mark.position, "id"], &id.into())?;
-        }
-    }
-    Ok(draft.finish())
+        let parts = id.scalar.as_str()?.split('/').enumerate();
+        let parts: Vec<&str> = parts.map(|(at, part)| if at > 0 && part == from { to } else { part }).collect();
+        Some((id, parts.join("/"))).filter(|(id, new)| id.scalar != *new)
+    });
+    let splice = |(node, new): (&Node, String)| Splice::replace(node.span.clone(), toml::literal(&new.into()));
+    let splices: Vec<Splice> = renamed.chain(marks).map(splice).collect();
+    if splices.is_empty() { Edit::default() } else { Edit::splice(&FILE.path(), splices) }
 }
 
 /// Changes single values where the way the entry is written allows it, and otherwise whole keys if no comment is lost.
@@ -148,7 +137,7 @@ fn change(draft: &mut Draft, path: &[&str], old: &Value, new: &Value) -> Result<
         (Value::Object(old), Value::Object(new)) => {
             // The file may spell out defaults that the new kind of step lacks, or hold an input as a string.
             let root = toml::parse(&draft.source().text).unwrap_or_default();
-            match root.get(path).map(toml::Node::to_json) {
+            match root.get(path).map(Node::to_json) {
                 Some(Value::Object(spelt)) if old.get("do") != new.get("do") => {
                     change_table(draft, path, &spelt, new, true)
                 }

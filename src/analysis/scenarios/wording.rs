@@ -21,7 +21,8 @@ pub fn headline(playback: &Playback) -> Msg {
 }
 
 fn ending_as(Playback { status, verdict }: &Playback, label: Msg) -> Msg {
-    verdict.qualified(match verdict.hook.as_ref().filter(|_| *status != Status::Allowed) {
+    let stage = verdict.deciding_step().map(|step| step.stage.clone()).or(verdict.hook.as_deref().map(Msg::verbatim));
+    verdict.qualified(match stage.filter(|_| *status != Status::Allowed) {
         Some(hook) => msg!("scenario-ending-at", status = label, hook = hook),
         None => label,
     })

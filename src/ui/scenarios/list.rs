@@ -1,6 +1,7 @@
 //! The left card: the scenarios with their outcomes, their coverage, and the backend's checklist.
 
-use eframe::egui::{Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use indexmap::IndexMap;
 
 use super::result::Wish;
@@ -8,11 +9,14 @@ use super::work::{Overview, Runner};
 use super::{Shown, standing};
 use crate::analysis::scenarios::{Checked, Covered, Origin, Outcome};
 use crate::model::Tone;
-use crate::text::{Lang, Msg};
+use crate::text::{Lang, Msg, visible};
 use crate::ui::kit::{self, CORNER, Icon, Mark, Memo, button, colors, elided, font, icon_button, paint_from, tr};
 use crate::ui::{Cx, Request, send};
 
+/// The height of an entry whose name takes one row, and of each further row.
 const LINE: f32 = 42.0;
+const NAME_ROW: f32 = 16.0;
+const BESIDE_NAME: f32 = 50.0;
 const MOST_NOTES: usize = 3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -34,6 +38,7 @@ pub struct List {
     sought: String,
     only_failing: bool,
     lines: Memo<(Option<u64>, String, bool, Lang), Vec<Line>>,
+    name_rows: Memo<(Option<u64>, f32, Lang), usize>,
     /// The shown scenario is to be scrolled into sight.
     pub reveal: bool,
 }
@@ -97,15 +102,20 @@ impl List {
         let sought = self.reveal.then(|| lines.iter().position(is_shown)).flatten();
         self.reveal &= sought.is_none();
         ui.spacing_mut().item_spacing.y = 0.0;
+        let name_rows = *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || name_rows(ui, results));
+        let height = LINE + NAME_ROW * (name_rows - 1) as f32;
         let mut area = kit::scroll("scenarios");
         if let Some(at) = sought {
-            area = area.vertical_scroll_offset((at as f32 * LINE - ui.available_height() / 2.0).max(0.0));
+            area = area.vertical_scroll_offset((at as f32 * height - ui.available_height() / 2.0).max(0.0));
         }
-        area.show_rows(ui, LINE, lines.len(), |ui, range| {
+        area.show_rows(ui, height, lines.len(), |ui, range| {
             for (at, line) in range.clone().zip(&lines[range]) {
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
+                let sense = if matches!(line, Line::Scenario(_)) { Sense::click() } else { Sense::hover() };
+                let response = ui.interact(rect, ui.scope_id().with(at), sense);
                 match line {
-                    Line::Group { name, passed, played } => group(ui, &tr(name), &format!("{passed}/{played}")),
-                    Line::Scenario(index) if entry(ui, at, &results[*index], is_shown(line)) => {
+                    Line::Group { name, passed, played } => group(ui, &response, &tr(name), &format!("{passed}/{played}")),
+                    Line::Scenario(index) if entry(ui, &response, &results[*index], is_shown(line), name_rows) => {
                         wish = Some(Wish::Select(results[*index].case.clone()));
                     }
                     Line::Scenario(_) => {}
@@ -158,8 +168,15 @@ fn lines(results: &[Checked], sought: &str, only_failing: bool) -> Vec<Line> {
     lines
 }
 
-fn group(ui: &mut Ui, name: &str, count: &str) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
+/// All entries are of one height, so that only those in sight are made. It is the one that most names need.
+fn name_rows(ui: &Ui, results: &[Checked]) -> usize {
+    let sample = &results[..results.len().min(40)];
+    let is_cut = |checked: &&Checked| elided(ui, &short_name(checked), font::BODY, ui.available_width() - BESIDE_NAME).elided;
+    if sample.iter().filter(is_cut).count() * 5 > sample.len() { 2 } else { 1 }
+}
+
+fn group(ui: &Ui, response: &Response, name: &str, count: &str) {
+    let rect = response.rect;
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {count}")));
     let (count, y) = (elided(ui, count, font::SMALL, rect.width()), rect.bottom() - 14.0);
     let right = rect.right() - 6.0 - count.size().x;
@@ -173,8 +190,8 @@ fn group(ui: &mut Ui, name: &str, count: &str) {
 }
 
 /// Under its group's heading, "Memory: main › sub reads…" need not name the agent again.
-fn without_group(name: &str, checked: &Checked) -> String {
-    let group = tr(&checked.case.scenario.subject.label());
+fn short_name(checked: &Checked) -> String {
+    let (name, group) = (tr(&checked.case.scenario.name), tr(&checked.case.scenario.subject.label()));
     let shortened = [": ", "："].into_iter().find_map(|colon| {
         let (kind, rest) = name.split_once(colon).filter(|_| checked.case.origin != Origin::Saved)?;
         match rest.strip_prefix(&group)? {
@@ -184,42 +201,38 @@ fn without_group(name: &str, checked: &Checked) -> String {
             }
         }
     });
-    shortened.unwrap_or_else(|| name.to_owned())
+    shortened.unwrap_or(name)
 }
 
 /// Returns whether it was pressed.
-fn entry(ui: &mut Ui, at: usize, checked: &Checked, selected: bool) -> bool {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), LINE));
-    let response = ui.interact(rect, ui.scope_id().with(at), Sense::click());
-    let (name, (mark, outcome)) = (tr(&checked.case.scenario.name), standing(checked));
+fn entry(ui: &Ui, response: &Response, checked: &Checked, selected: bool, name_rows: usize) -> bool {
+    let (rect, name, (mark, outcome)) = (response.rect, tr(&checked.case.scenario.name), standing(checked));
     let mut ending = tr(&checked.ending());
     if checked.outcome != Outcome::Pass {
         ending = format!("{outcome} · {ending}");
     }
-    response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, selected, t!("cli-step", name = &name, detail = &outcome))
-    });
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, t!("cli-step", name = &name, detail = &outcome)));
     if selected || response.hovered() {
-        let fill = if selected { colors().accent.wash } else { colors().hover };
-        ui.painter().rect_filled(rect.shrink(1.0), CORNER, fill);
+        ui.painter().rect_filled(rect.shrink(1.0), CORNER, if selected { colors().accent.wash } else { colors().hover });
     }
-    kit::paint_icon(ui, rect.min + vec2(14.0, 13.5), mark.icon, 14.0, mark.color());
     let is_adopted = checked.case.origin == Origin::Adopted;
+    let room = rect.width() - if is_adopted { BESIDE_NAME } else { 34.0 };
+    let mut job = LayoutJob::simple(visible(&short_name(checked)).into_owned(), font::BODY, colors().text, room);
+    (job.wrap.max_rows, job.wrap.break_anywhere) = (name_rows, name_rows == 1);
+    let (title, second) = (ui.painter().layout_job(job), elided(ui, &ending, font::SMALL, room));
+    let top_left = pos2(rect.left() + 28.0, (rect.center().y - (title.size().y + NAME_ROW) / 2.0).round());
+    kit::paint_icon(ui, top_left + vec2(-14.0, 8.0), mark.icon, 14.0, mark.color());
     if is_adopted {
-        kit::paint_icon(ui, rect.right_top() + vec2(-12.0, 13.5), Icon::BookmarkCheck, 13.0, colors().accent.text);
+        kit::paint_icon(ui, pos2(rect.right() - 12.0, top_left.y + 8.0), Icon::BookmarkCheck, 13.0, colors().accent.text);
     }
-    let room = rect.width() - 34.0;
-    let lines = [
-        elided(ui, &without_group(&name, checked), font::BODY, room - if is_adopted { 16.0 } else { 0.0 }),
-        elided(ui, &ending, font::SMALL, room),
-    ];
-    let is_cut = lines.iter().any(|line| line.elided);
-    let second = if checked.outcome.falls_short() { mark.color() } else { colors().muted };
-    for ((line, y), color) in lines.into_iter().zip([13.5, 29.5]).zip([colors().text, second]) {
-        paint_from(ui, rect.min + vec2(28.0, y), line, color);
+    if title.elided || second.elided {
+        response.clone().on_hover_text(format!("{name}\n{ending}"));
     }
-    kit::focus_ring(ui, &response, CORNER);
-    if is_cut { response.on_hover_text(format!("{name}\n{ending}")) } else { response }.clicked()
+    let color = if checked.outcome.falls_short() { mark.color() } else { colors().muted };
+    paint_from(ui, top_left + vec2(0.0, title.size().y + 8.0), second, color);
+    ui.painter().galley(top_left, title, colors().text);
+    kit::focus_ring(ui, response, CORNER);
+    response.clicked()
 }
 
 fn coverage(ui: &mut Ui, cx: &Cx, overview: &Overview) {

@@ -126,7 +126,7 @@ impl View {
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx) {
         let overview = self.runner.poll(ui, cx).unwrap_or_default();
         self.follow(cx, &overview);
-        let [left, right] = kit::split(ui, "scenarios-list", ui.available_rect_before_wrap(), Axis::X, 320.0);
+        let [left, right] = kit::split(ui, "scenarios-list", ui.available_rect_before_wrap(), Axis::X, 0.255);
         let wish = kit::card(ui, "list", left, |ui| self.list.show(ui, cx, &overview, &self.shown, &mut self.runner));
         self.grant(ui, cx, wish);
 
@@ -167,7 +167,7 @@ impl View {
         kit::card(ui, "path", above, |ui| {
             let heading = |ui: &mut Ui| {
                 ui.label(kit::title(t!("scenarios-path")));
-                kit::line(ui, kit::muted(tr(&scenarios::describe(&case.scenario.actions))));
+                kit::line(ui, kit::muted(tr(&case.scenario.name)));
             };
             kit::bar(ui, heading, |ui| {
                 self.player.controls(ui, &trial.path);

@@ -11,7 +11,7 @@ use crate::analysis::chain::Board;
 use crate::model::{Effect, Evidence, Flow, Hooks, OnFailure, Step, Tone, Verdict};
 use crate::ui::kit::{self, CORNER, Icon, Mark, colors, elided, font, paint_from, paint_icon, tr};
 
-const COLUMN_WIDTHS: Range<f32> = 168.0..300.0;
+const COLUMN_WIDTHS: Range<f32> = 168.0..380.0;
 const BETWEEN_COLUMNS: f32 = 16.0;
 const HEADER: f32 = 48.0;
 const INSET: f32 = 8.0;
@@ -260,6 +260,10 @@ impl Canvas<'_> {
             ui.painter().circle_filled(pos2(left + 3.0, first), 3.5, colors().layer(layer));
             left += 12.0;
         }
+        if node.fails_closed {
+            paint_icon(ui, pos2(left + 5.0, first), Icon::Shield, 12.0, colors().muted);
+            left += 15.0;
+        }
         let title = elided(ui, &name, font::bold(12.5), rect.right() - left - 26.0);
         let is_idle = matches!(effect, None | Some(Effect::NotReached));
         paint_from(ui, pos2(left, first), title, if is_idle { colors().muted } else { colors().text });
@@ -271,8 +275,13 @@ impl Canvas<'_> {
             paint_from(ui, rect.min + vec2(10.0, 31.0), second, colors().muted);
         }
         kit::focus_ring(ui, &response, CORNER);
-        let tooltip =
-            |ui: &mut Ui| drop(ui.label(format!("{name}\n{}", effect.map(|_| tr(&step.detail)).unwrap_or_default())));
+        let tooltip = |ui: &mut Ui| {
+            ui.label(kit::strong(&name));
+            let on_failure = node.fails_closed.then(|| OnFailure::Blocks.label());
+            for line in effect.map(|_| &step.detail).into_iter().chain(&on_failure) {
+                ui.label(tr(line));
+            }
+        };
         response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(tooltip).clicked()
     }
 }
@@ -286,7 +295,6 @@ impl Node {
                 priority.map(|priority| priority.to_string()),
                 Some(tr(&step.outcome())),
                 (step.evidence == Evidence::Observed).then(|| t!("scenarios-observed")),
-                self.fails_closed.then(|| tr(&OnFailure::Blocks.label())),
             ],
         };
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -7,7 +7,7 @@ use eframe::egui::{Align, Layout, Ui};
 use super::work::{Overview, Trial};
 use super::{data, fields, standing};
 use crate::analysis::scenarios::{self, Case, Checked, Origin};
-use crate::model::{Assumption, Effect, Playback, Scenario, Step, Tone};
+use crate::model::{Action, Assumption, Effect, Playback, Scenario, Step, Tone};
 use crate::ui::Cx;
 use crate::ui::kit::{self, GAP, Icon, Mark, PADDING, ROW, button, colors, font, tr};
 
@@ -72,8 +72,9 @@ impl Panel<'_> {
             let (mark, outcome) = standing(checked);
             kit::marked(ui, mark, |ui| {
                 kit::paragraph(ui, kit::strong(outcome).color(mark.color()));
-                let expected = || scenarios::expected(&case.scenario.expect);
-                kit::paragraph(ui, kit::small(tr(&why.clone().unwrap_or_else(expected))));
+                let why = tr(&why.clone().unwrap_or_else(|| scenarios::expected(&case.scenario.expect)));
+                let said_above = result.as_ref().map(|result| tr(&result.verdict.summary)).unwrap_or_default();
+                kit::paragraph(ui, kit::small(why.strip_suffix(&said_above).unwrap_or(&why)));
                 case.location.iter().for_each(|entry| kit::location(ui, entry));
             });
             if case.origin == Origin::Advice {
@@ -82,6 +83,9 @@ impl Panel<'_> {
         }
         let wish = self.assumptions(ui);
         if let Some(Playback { verdict, .. }) = result {
+            if !matches!(case.scenario.actions[..], [Action::Call(_)]) {
+                kit::paragraph(ui, kit::small(t!("scenarios-played", steps = scenarios::describe(&case.scenario.actions))));
+            }
             data::fields(ui, &verdict.fields);
             kit::paragraph(ui, kit::small(t!("cli-runtime", runtime = self.cx.project.dialect.runtime)));
         }

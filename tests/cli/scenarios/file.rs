@@ -152,7 +152,7 @@ fn an_edit_changes_only_its_value() {
 
     let renamed =
         VERSION_1.replace("\"c\"", "\"z\"").replace("/c\"", "/z\"").replace("agentId = \"z\"", "agentId = \"c\"");
-    assert_eq!(edited(VERSION_1, |files| scenarios::follow_rename(files, "c", "z")), renamed);
+    assert_eq!(edited(VERSION_1, |files| Ok(scenarios::follow_rename(files, "c", "z"))), renamed);
 }
 
 fn any_action(rng: &mut Rng) -> Action {
@@ -220,10 +220,9 @@ fn a_mangled_file_never_panics() {
         }
         let files = files(&lines.join("\n"));
         let saved = Saved::read(&files);
-        if let Ok(edit) = scenarios::follow_rename(&files, "main", "lead") {
-            assert_eq!(Saved::read(&files.with(&edit).unwrap()).scenarios.len(), saved.scenarios.len());
-            readable += saved.scenarios.len();
-        }
+        let renamed = files.with(&scenarios::follow_rename(&files, "main", "lead")).unwrap();
+        assert_eq!(Saved::read(&renamed).scenarios.len(), saved.scenarios.len());
+        readable += saved.scenarios.len();
     }
     assert!(readable > 100);
 }
