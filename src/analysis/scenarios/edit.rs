@@ -65,7 +65,8 @@ pub fn waive(files: &Snapshot, id: &str, reason: &str) -> Result<Edit, Msg> {
 /// Takes back the waiver of a built-in scenario or, if it has none, its adoption.
 pub fn unmark(files: &Snapshot, id: &str) -> Result<Edit, Msg> {
     let (saved, mut draft) = (Saved::read(files), FILE.edit(files)?);
-    let mut marks = saved.waivers.iter().map(|mark| (WAIVE, mark)).chain(saved.adopted.iter().map(|mark| (ADOPT, mark)));
+    let mut marks =
+        saved.waivers.iter().map(|mark| (WAIVE, mark)).chain(saved.adopted.iter().map(|mark| (ADOPT, mark)));
     if let Some((array, mark)) = marks.find(|(_, mark)| mark.id == id) {
         draft.unset(&[array, &mark.position])?;
     }
@@ -79,10 +80,11 @@ pub fn follow_rename(files: &Snapshot, from: &str, to: &str) -> Edit {
     }
     let root = files.read(&FILE.path()).ok().and_then(|source| FILE.root(&source).ok()).unwrap_or_default();
     let scenarios = members(&root, SCENARIO);
-    let names = scenarios.iter().chain(scenarios.iter().flat_map(|scenario| members(scenario, "steps"))).flat_map(|table| {
-        let single = ["agent", "parent", "target"].into_iter().filter_map(|key| table.get(&[key]));
-        single.chain(members(table, "via")).chain(members(table, "to"))
-    });
+    let names =
+        scenarios.iter().chain(scenarios.iter().flat_map(|scenario| members(scenario, "steps"))).flat_map(|table| {
+            let single = ["agent", "parent", "target"].into_iter().filter_map(|key| table.get(&[key]));
+            single.chain(members(table, "via")).chain(members(table, "to"))
+        });
     let renamed = names.filter(|name| name.scalar == from).map(|name| (name, to.to_owned()));
     let marks = members(&root, ADOPT).iter().chain(members(&root, WAIVE)).filter_map(|mark| {
         let id = mark.get(&["id"])?;

@@ -102,7 +102,8 @@ impl List {
         let sought = self.reveal.then(|| lines.iter().position(is_shown)).flatten();
         self.reveal &= sought.is_none();
         ui.spacing_mut().item_spacing.y = 0.0;
-        let name_rows = *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || name_rows(ui, results));
+        let name_rows =
+            *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || name_rows(ui, results));
         let height = LINE + NAME_ROW * (name_rows - 1) as f32;
         let mut area = kit::scroll("scenarios");
         if let Some(at) = sought {
@@ -114,7 +115,9 @@ impl List {
                 let sense = if matches!(line, Line::Scenario(_)) { Sense::click() } else { Sense::hover() };
                 let response = ui.interact(rect, ui.scope_id().with(at), sense);
                 match line {
-                    Line::Group { name, passed, played } => group(ui, &response, &tr(name), &format!("{passed}/{played}")),
+                    Line::Group { name, passed, played } => {
+                        group(ui, &response, &tr(name), &format!("{passed}/{played}"))
+                    }
                     Line::Scenario(index) if entry(ui, &response, &results[*index], is_shown(line), name_rows) => {
                         wish = Some(Wish::Select(results[*index].case.clone()));
                     }
@@ -171,7 +174,8 @@ fn lines(results: &[Checked], sought: &str, only_failing: bool) -> Vec<Line> {
 /// All entries are of one height, so that only those in sight are made. It is the one that most names need.
 fn name_rows(ui: &Ui, results: &[Checked]) -> usize {
     let sample = &results[..results.len().min(40)];
-    let is_cut = |checked: &&Checked| elided(ui, &short_name(checked), font::BODY, ui.available_width() - BESIDE_NAME).elided;
+    let is_cut =
+        |checked: &&Checked| elided(ui, &short_name(checked), font::BODY, ui.available_width() - BESIDE_NAME).elided;
     if sample.iter().filter(is_cut).count() * 5 > sample.len() { 2 } else { 1 }
 }
 
@@ -211,9 +215,15 @@ fn entry(ui: &Ui, response: &Response, checked: &Checked, selected: bool, name_r
     if checked.outcome != Outcome::Pass {
         ending = format!("{outcome} · {ending}");
     }
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, t!("cli-step", name = &name, detail = &outcome)));
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, selected, t!("cli-step", name = &name, detail = &outcome))
+    });
     if selected || response.hovered() {
-        ui.painter().rect_filled(rect.shrink(1.0), CORNER, if selected { colors().accent.wash } else { colors().hover });
+        ui.painter().rect_filled(
+            rect.shrink(1.0),
+            CORNER,
+            if selected { colors().accent.wash } else { colors().hover },
+        );
     }
     let is_adopted = checked.case.origin == Origin::Adopted;
     let room = rect.width() - if is_adopted { BESIDE_NAME } else { 34.0 };
@@ -223,7 +233,13 @@ fn entry(ui: &Ui, response: &Response, checked: &Checked, selected: bool, name_r
     let top_left = pos2(rect.left() + 28.0, (rect.center().y - (title.size().y + NAME_ROW) / 2.0).round());
     kit::paint_icon(ui, top_left + vec2(-14.0, 8.0), mark.icon, 14.0, mark.color());
     if is_adopted {
-        kit::paint_icon(ui, pos2(rect.right() - 12.0, top_left.y + 8.0), Icon::BookmarkCheck, 13.0, colors().accent.text);
+        kit::paint_icon(
+            ui,
+            pos2(rect.right() - 12.0, top_left.y + 8.0),
+            Icon::BookmarkCheck,
+            13.0,
+            colors().accent.text,
+        );
     }
     if title.elided || second.elided {
         response.clone().on_hover_text(format!("{name}\n{ending}"));

@@ -84,7 +84,10 @@ impl Panel<'_> {
         let wish = self.assumptions(ui);
         if let Some(Playback { verdict, .. }) = result {
             if !matches!(case.scenario.actions[..], [Action::Call(_)]) {
-                kit::paragraph(ui, kit::small(t!("scenarios-played", steps = scenarios::describe(&case.scenario.actions))));
+                kit::paragraph(
+                    ui,
+                    kit::small(t!("scenarios-played", steps = scenarios::describe(&case.scenario.actions))),
+                );
             }
             data::fields(ui, &verdict.fields);
             kit::paragraph(ui, kit::small(t!("cli-runtime", runtime = self.cx.project.dialect.runtime)));

@@ -29,7 +29,7 @@ fn folder() -> FilePath {
 fn entries(files: &Snapshot) -> Vec<Entry> {
     let entry = |found: crate::workspace::Entry| {
         let mut file = folder().child(&found.name);
-        if found.is_folder {
+        if found.is_folder && found.name != "node_modules" {
             let inside = files.list(&file).into_iter().map(|inner| file.child(&inner.name));
             file = inside.filter(is_script).find(|inner| inner.name().starts_with("index."))?;
         }
