@@ -56,8 +56,8 @@ impl Scripts {
     }
 }
 
-/// The events that the runtime does not have, each with the handlers that name it.
-pub fn stray_events<'a>(handlers: impl Iterator<Item = (&'a Hook, Handler)>) -> impl Iterator<Item = Event> {
+/// The events that these handlers name, as ones at which no result counts.
+pub fn void_events<'a>(handlers: impl Iterator<Item = (&'a Hook, Handler)>) -> impl Iterator<Item = Event> {
     let mut events: IndexMap<String, Vec<Handler>> = IndexMap::new();
     handlers.for_each(|(hook, handler)| events.entry(hook.event.clone()).or_default().push(handler));
     let event = |(name, handlers)| Event { name, flow: Flow::Void, guards: Vec::new(), handlers, can_block: false };

@@ -14,7 +14,7 @@ mod registry;
 mod session;
 
 pub use chain::{Link, Rules, Ruling, Stage, fired, overlaid};
-pub use controls::{plan, stray_events};
+pub use controls::{plan, void_events};
 pub use entry::{Declared, Entry, Host};
 pub use mistakes::{crowding, ignored_result, no_effect, same_field, unknown_event};
 pub use prompt::{contributions, instructions, unrun_parts};

@@ -120,10 +120,12 @@ impl OpenClaw {
     }
 
     /// `running` is how many children the session has already.
-    pub(super) fn rule_on(&self, subject: &Subject, call: &Call, running: u32, _run: &Run) -> Ruling {
+    pub(super) fn rule_on(&self, subject: &Subject, call: &Call, running: u32, run: &Run) -> Ruling {
         let call = Call::new(canonical(&call.tool), call.input.clone());
         let mut ruling = self.offer(subject, &call.tool);
-        if ruling.decision() == Decision::Allow {
+        if ruling.decision() == Decision::Allow
+            && let Some(call) = self.hook_call(subject, call, run, &mut ruling)
+        {
             self.check_input(Session::new(&self.config, subject), &call, running, &mut ruling);
         }
         ruling

@@ -56,6 +56,7 @@ struct OpenClaw {
     toolbox: Arc<Toolbox>,
     problems: OnceLock<Vec<Problem>>,
     reach: OnceLock<Reach>,
+    registry: OnceLock<hooks::Registry>,
 }
 
 impl OpenClaw {
@@ -63,7 +64,8 @@ impl OpenClaw {
         let config = Config::load(files);
         let plugins = plugins::discover(files, &config);
         let toolbox = Arc::new(Toolbox::new(&plugins, &toolbox::mcp_tools_named(&config), None));
-        Self { files: files.clone(), config, plugins, toolbox, problems: OnceLock::new(), reach: OnceLock::new() }
+        let (problems, reach, registry) = Default::default();
+        Self { files: files.clone(), config, plugins, toolbox, problems, reach, registry }
     }
 
     /// The project's tools, with those that the subject's MCP servers offer and one that is asked about.
@@ -150,7 +152,7 @@ impl Evaluate for OpenClaw {
     }
 
     fn findings(&self) -> Vec<Finding> {
-        self.find()
+        [self.find(), self.hook_findings()].concat()
     }
 
     fn secrets(&self) -> Vec<Location> {

@@ -50,9 +50,7 @@ pub fn discover(files: &Snapshot, config: &Config) -> Vec<Plugin> {
         let one = read(files, &folder).or_else(|| read(files, &folder.parent()).filter(|_| files.exists(&folder)));
         one.map_or_else(|| in_folder(files, &folder), |one| vec![one]).into_iter().for_each(|one| add(one, true));
     }
-    let written = config.agents().filter_map(|agent| agent.get("workspace"));
-    let workspaces = written.chain(config.at("agents.defaults.workspace")).filter_map(Read::text).chain(["workspace"]);
-    for workspace in workspaces.filter_map(|path| local_folder(files, path)) {
+    for workspace in workspaces(files, config) {
         in_folder(files, &workspace.child(".openclaw/extensions")).into_iter().for_each(|one| add(one, false));
     }
     for (id, tools) in &CATALOG.bundled_plugin_tools {
@@ -62,6 +60,13 @@ pub fn discover(files: &Snapshot, config: &Config) -> Vec<Plugin> {
     }
     in_folder(files, &FilePath::project("extensions")).into_iter().for_each(|one| add(one, true));
     found.into_values().collect()
+}
+
+/// The agents' workspaces that lie in the project.
+pub fn workspaces(files: &Snapshot, config: &Config) -> impl Iterator<Item = FilePath> {
+    let written = config.agents().filter_map(|agent| agent.get("workspace"));
+    let paths = written.chain(config.at("agents.defaults.workspace")).filter_map(Read::text).chain(["workspace"]);
+    paths.filter_map(|path| local_folder(files, path))
 }
 
 /// A folder that the config names, if it lies in the project, which stands for the runtime's state folder.

@@ -2,6 +2,7 @@
 
 mod editing;
 mod engine;
+mod openclaw;
 mod three_layer;
 
 use serde_json::{Value, json};

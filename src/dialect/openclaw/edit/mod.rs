@@ -26,6 +26,9 @@ pub const NEW_SENDERS: &str = "+senders";
 pub const DEFAULT_AGENT: &str = "+default";
 
 pub fn plan(files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {
+    if let Some(edit) = crate::script::plan(files, intent) {
+        return edit;
+    }
     files.editable(&super::config::main_file())?;
     let mut draft = Draft::new(files);
     match intent {

@@ -131,7 +131,7 @@ impl Hooks for ThreeLayer {
             can_block: kind.flow == Flow::Series,
         });
         let unknown = hooks.iter().filter(|hook| Kind::named(&hook.event).is_none());
-        known.chain(script::stray_events(unknown.map(|hook| (hook, self.handler(None, hook))))).collect()
+        known.chain(script::void_events(unknown.map(|hook| (hook, self.handler(None, hook))))).collect()
     }
 
     fn applies(&self, _handler: &Handler, _subject: &Subject, _tool: Option<&str>) -> bool {
