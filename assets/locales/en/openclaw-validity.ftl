@@ -28,6 +28,10 @@ finding-oc-missing-key = { $holder } needs the key { $key }.
 finding-oc-bad-value = { $key } must be { $wanted }.
     .title = Invalid value
     .why = OpenClaw refuses to start on a value of the wrong type or range.
+oc-one-of = { $count ->
+        [one] { $values }
+        *[other] one of { $values }
+        }
 oc-either = { $first } or { $second }
 oc-type-string = a string
 oc-type-number = a number

@@ -1,3 +1,5 @@
+sample-service-agent = An OpenClaw consultant with a public and an internal way in, each held to the least it needs.
+
 oc-refused = OpenClaw would refuse to start. { $count ->
         [one] The config has an error at { $place }.
         *[other] The config has { $count } errors, the first at { $place }.
@@ -12,11 +14,11 @@ oc-not-simulated = The studio does not simulate this action for OpenClaw.
 
 ## The stages of a call
 
-oc-at-entrance = Way in
+oc-at-way-in = Way in
 oc-at-routing = Routing
-oc-at-tools = Tool policy
-oc-at-checks = The tool's own checks
-oc-at-spawn = Spawn rules
+oc-at-tool-policy = Tool policy
+oc-at-tool-checks = The tool's own checks
+oc-at-spawn-rules = Spawn rules
 
 ## The pipeline
 
@@ -145,6 +147,7 @@ oc-way-http-open = Nothing bans { $tool } over HTTP.
 ## Scenarios
 
 oc-who-sender = A sender ({ $place })
+oc-who-stranger = A stranger ({ $place })
 oc-who-webhook = A webhook caller
 oc-who-owner = A prompt in the main session
 oc-scenario-route = { $place } reaches { $agent }

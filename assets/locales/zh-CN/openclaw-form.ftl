@@ -59,8 +59,8 @@ oc-binding-remove = 删除绑定 { $name }
 oc-binding-any-chat = 任意聊天
 oc-elevated-on = { $channel } 上可提权的发送者
 oc-inherited = { $count ->
-        [0] 父级没有拿走任何工具。
-        *[other] 父级没有 { $tools }，因此子级也没有。
+        [0] 父智能体没有拿走任何工具。
+        *[other] 父智能体没有 { $tools }，因此子智能体也没有。
         }
 
 oc-field-profile = 预设
@@ -134,7 +134,7 @@ oc-field-agent-to-agent = 智能体可互相访问
 oc-field-peers = 仅限这些智能体
     .help = 双方都必须在列表中。
 oc-field-visibility = 智能体可见的会话
-    .help = 自身、自己的子级树、同一智能体的会话，或全部。
+    .help = 自身、自己的子智能体树、同一智能体的会话，或全部。
 oc-field-default-agent = 默认智能体
     .help = 在没有匹配的绑定时应答。
 oc-field-binding = 应答的智能体
@@ -181,11 +181,11 @@ oc-field-group-policy = 群组
     .help = open 接受所有成员。
 oc-field-max-depth = 最大深度
     .help = 设为 1 时，子智能体不能再派生。
-oc-field-max-children = 每个会话的子级数
+oc-field-max-children = 每个会话的子智能体数
     .help = 可同时运行的数量。
 oc-field-max-concurrent = 子智能体总数
     .help = 可同时运行的数量。
 oc-field-run-timeout = 时间上限（秒）
     .help = 0 表示不限。
-oc-field-inherited = 因父级而失去
-    .help = 父级规则移除的工具，子级也得不到。
+oc-field-inherited = 因父智能体而失去
+    .help = 父智能体规则移除的工具，子智能体也得不到。

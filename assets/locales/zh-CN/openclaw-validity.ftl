@@ -28,6 +28,7 @@ finding-oc-missing-key = { $holder } 缺少键 { $key }。
 finding-oc-bad-value = { $key } 必须是{ $wanted }。
     .title = 无效的值
     .why = 值的类型或范围不对时，OpenClaw 会拒绝启动。
+oc-one-of = 以下值之一：{ $values }
 oc-either = { $first } 或 { $second }
 oc-type-string = 字符串
 oc-type-number = 数字

@@ -1,7 +1,9 @@
+sample-service-agent = 一个 OpenClaw 顾问，有公开和内部两个入口，各自只有最低限度的权限。
+
 oc-refused = OpenClaw 会拒绝启动。配置有 { $count } 处错误，第一处在 { $place }。
 oc-no-such-agent = 没有名为 { $agent } 的智能体。现有的智能体：{ $known }。
 oc-too-deep = 子智能体最多嵌套 { $limit } 层。
-oc-too-shallow = 有这些父级时，深度至少为 { $least }。
+oc-too-shallow = 有这些父智能体时，深度至少为 { $least }。
 oc-needs-channel = 指定发送者或群组时，还需要指定渠道。
 oc-agent-implied = 内置：配置中没有定义智能体
 oc-nothing-stops = 没有规则阻止它。
@@ -9,11 +11,11 @@ oc-not-simulated = 对于 OpenClaw，不模拟此动作。
 
 ## The stages of a call
 
-oc-at-entrance = 入口
+oc-at-way-in = 入口
 oc-at-routing = 路由
-oc-at-tools = 工具策略
-oc-at-checks = 工具自身的检查
-oc-at-spawn = 派生规则
+oc-at-tool-policy = 工具策略
+oc-at-tool-checks = 工具自身的检查
+oc-at-spawn-rules = 派生规则
 
 ## The pipeline
 
@@ -38,7 +40,7 @@ oc-stage-sandbox = 沙箱工具
 oc-stage-owner-only = 仅限所有者
     .stops = 只有所有者本人的会话才有 { $tool }。
 oc-stage-subagent = 子智能体规则
-oc-stage-inherited = 继承自父级
+oc-stage-inherited = 继承自父智能体
 oc-stage-selection = 插件工具选择
     .stops = { $tool } 来自插件，但没有列表按名称、插件 ID 或 group:plugins 选中它。其他工具组不算。
 oc-no-rules-global = 没有适用的全局规则。
@@ -53,8 +55,8 @@ oc-step-denied-by-default = 内置禁止列表包含 { $entry }。
 oc-step-not-in-profile = 该预设不含 { $tool }，alsoAllow 也没有添加它。
 oc-step-not-listed = 允许列表中没有 { $tool }。
 oc-step-not-listed-by-default = 沙箱的内置允许列表中没有 { $tool }。可将它加入 tools.sandbox.tools.alsoAllow。
-oc-step-parent-passes = { $parent } 将它传给子级。
-oc-step-parent-lacks = 子级不能超出父级，而 { $parent } 没有它。{ $stage }：{ $cause }
+oc-step-parent-passes = { $parent } 将它传给子智能体。
+oc-step-parent-lacks = 子智能体不能超出父智能体，而 { $parent } 没有它。{ $stage }：{ $cause }
 oc-step-backend = 在此后端上无法保证：{ $backend } 自带类似 { $tool } 的工具，这些规则未必管得到。
 oc-step-unlisted = 没有名为 { $tool } 的已知工具。如果有插件提供它，规则会放行。
 oc-step-needs-credentials = 只有具备所需的凭据或客户端时，OpenClaw 才会提供 { $tool }。
@@ -142,6 +144,7 @@ oc-way-http-open = 没有规则禁止通过 HTTP 调用 { $tool }。
 ## Scenarios
 
 oc-who-sender = 发送者（{ $place }）
+oc-who-stranger = 陌生人（{ $place }）
 oc-who-webhook = Webhook 调用方
 oc-who-owner = 主会话中的提示
 oc-scenario-route = { $place } 由 { $agent } 应答

@@ -94,12 +94,20 @@ impl OpenClaw {
                 .iter_mut()
                 .filter(|step| step.effect == Effect::Block)
                 .for_each(|step| step.effect = Effect::Unknown);
-            ruling.trace.insert(0, check("tools", backend, Effect::Unknown, detail, cause).in_layer(Layer::Middle));
+            ruling
+                .trace
+                .insert(0, check("tool-policy", backend, Effect::Unknown, detail, cause).in_layer(Layer::Middle));
         } else if pipeline.tools[index] && toolbox.origins[index] == Origin::Unlisted {
-            ruling.step(check("tools", &tool, Effect::Unknown, msg!("oc-step-unlisted", tool = &tool), None));
+            ruling.step(check("tool-policy", &tool, Effect::Unknown, msg!("oc-step-unlisted", tool = &tool), None));
         } else if pipeline.tools[index] && CATALOG.core_tools.contains(&&*tool) && !CATALOG.candidates.contains(&&*tool)
         {
-            ruling.step(check("tools", &tool, Effect::Pass, msg!("oc-step-needs-credentials", tool = &tool), None));
+            ruling.step(check(
+                "tool-policy",
+                &tool,
+                Effect::Pass,
+                msg!("oc-step-needs-credentials", tool = &tool),
+                None,
+            ));
         }
         ruling
     }
@@ -111,7 +119,7 @@ impl OpenClaw {
             ("exec", Decision::Allow) => session.check_exec(false, &mut ruling),
             (tool @ ("read" | "write" | "edit"), Decision::Allow) => {
                 let confined =
-                    |(setting, cause)| check("checks", setting, Effect::Pass, msg!("oc-path-confined"), cause);
+                    |(setting, cause)| check("tool-checks", setting, Effect::Pass, msg!("oc-path-confined"), cause);
                 ruling.trace.extend(session.confinement(tool).map(confined));
             }
             _ => {}
@@ -156,7 +164,8 @@ impl OpenClaw {
     /// A step that shows the agent's `AGENTS.md` for what it is: prose, which stops nothing.
     fn advice(&self, session: Session<'_>) -> Option<Step> {
         let file = local_folder(&self.files, &session.workspace())?.child("AGENTS.md");
-        let step = Step::new(msg!("oc-at-checks"), Msg::verbatim("AGENTS.md"), Effect::Pass, msg!("oc-step-advice"));
+        let step =
+            Step::new(msg!("oc-at-tool-checks"), Msg::verbatim("AGENTS.md"), Effect::Pass, msg!("oc-step-advice"));
         self.files.exists(&file).then(|| step.at(Location::start_of(file)))
     }
 }

@@ -142,7 +142,7 @@ impl<'a> Channel<'a> {
         let ranked = self.bindings().filter_map(|binding| Some((rank(binding.get("match")?, group, sender)?, binding)));
         match ranked.min_by_key(|(rank, _)| *rank) {
             Some((_, binding)) => (binding.get("agentId").text().and_then(|id| self.config.agent(id)), Some(binding)),
-            None => (self.config.default_agent(), None),
+            None => (self.config.fallback_agent(), None),
         }
     }
 

@@ -31,7 +31,7 @@ impl Config {
     }
 
     fn addressee(&self, input: &Value) -> Option<Agent<'_>> {
-        text(input, "agentId").map_or_else(|| self.default_agent(), |id| self.agent(id))
+        text(input, "agentId").map_or_else(|| self.fallback_agent(), |id| self.agent(id))
     }
 }
 
@@ -73,7 +73,7 @@ impl OpenClaw {
             "webhook" => self.by_webhook(input, ruling),
             "gateway" => self.by_gateway(input, ruling),
             _ => {
-                ruling.step(check("entrance", via, Effect::Unknown, msg!("oc-way-unknown", via = via), None));
+                ruling.step(check("way-in", via, Effect::Unknown, msg!("oc-way-unknown", via = via), None));
                 None
             }
         }
@@ -85,7 +85,7 @@ impl OpenClaw {
         let configured = self.config.get("channels").get(&channel.id);
         if configured.is_none() || channel.setting("enabled").is_some_and(|enabled| enabled.node.is_off()) {
             ruling.step(check(
-                "entrance",
+                "way-in",
                 "channels",
                 Effect::Block,
                 msg!("oc-way-no-channel", channel = &name),
@@ -102,7 +102,7 @@ impl OpenClaw {
                 _ => "oc-way-admission-unknown",
             };
             let setting = if group.is_some() { "groupPolicy" } else { "dmPolicy" };
-            ruling.step(check("entrance", setting, effect, msg!(id), cause)).then_some(())?;
+            ruling.step(check("way-in", setting, effect, msg!(id), cause)).then_some(())?;
         }
         if let Some(other) =
             channel.bindings().find(|binding| binding.get("match").is_some_and(needs_more_than_a_subject))
@@ -131,13 +131,13 @@ impl OpenClaw {
         };
         let enabled = config.at("hooks.enabled").is_on();
         gate(
-            "entrance",
+            "way-in",
             "hooks.enabled",
             enabled,
             msg!(if enabled { "oc-way-webhooks-on" } else { "oc-way-webhooks-off" }),
         )?;
         let token = is_set(input, "token");
-        gate("entrance", "hooks.token", token, msg!(if token { "oc-way-token" } else { "oc-way-no-token" }))?;
+        gate("way-in", "hooks.token", token, msg!(if token { "oc-way-token" } else { "oc-way-no-token" }))?;
         let Some(agent) = config.addressee(input) else {
             return gate("routing", "agents", false, msg!("oc-way-no-route")).and(None);
         };
@@ -169,7 +169,7 @@ impl OpenClaw {
             Some("trusted-proxy") => (Effect::Unknown, "oc-way-proxy"),
             _ => (Effect::Block, "oc-way-no-token"),
         };
-        ruling.step(check("entrance", "gateway.auth", effect, msg!(id), mode)).then_some(())?;
+        ruling.step(check("way-in", "gateway.auth", effect, msg!(id), mode)).then_some(())?;
         let tool = canonical(text(input, "tool")?);
         let subject = Subject::agent(config.addressee(input).unwrap_or_else(|| config.first_agent()).id);
         let toolbox = self.toolbox_for(&subject, Some(&tool));
@@ -190,7 +190,7 @@ impl OpenClaw {
             _ if banned => (Effect::Pass, "oc-way-http-lifted", lifted),
             _ => (Effect::Pass, "oc-way-http-open", None),
         };
-        ruling.step(check("checks", "gateway.tools", effect, msg!(id, tool = &tool), cause));
+        ruling.step(check("tool-checks", "gateway.tools", effect, msg!(id, tool = &tool), cause));
         None
     }
 }

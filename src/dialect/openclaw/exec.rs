@@ -97,12 +97,12 @@ impl<'a> Session<'a> {
         if elevated {
             let (may, cause) = self.may_elevate();
             let detail = if may { msg!("oc-exec-elevated") } else { msg!("oc-exec-not-elevated") };
-            if !ruling.step(check("checks", "tools.elevated", pass_if(may), detail, cause)) {
+            if !ruling.step(check("tool-checks", "tools.elevated", pass_if(may), detail, cause)) {
                 return;
             }
         } else if self.exec_host() == "sandbox" && !self.is_sandboxed() {
             let cause = self.setting("tools.exec.host");
-            ruling.step(check("checks", "tools.exec.host", Effect::Block, msg!("oc-exec-no-sandbox"), cause));
+            ruling.step(check("tool-checks", "tools.exec.host", Effect::Block, msg!("oc-exec-no-sandbox"), cause));
             return;
         }
         let policy = self.exec_policy();
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
             "ask" => (Effect::Ask, "oc-exec-ask"),
             _ => (Effect::Pass, "oc-exec-full"),
         };
-        if ruling.step(check("checks", "tools.exec.mode", effect, msg!(id), policy.cause)) && on_host {
+        if ruling.step(check("tool-checks", "tools.exec.mode", effect, msg!(id), policy.cause)) && on_host {
             ruling.unless("exec approvals", msg!("oc-unless-approvals"), None);
         }
     }

@@ -106,7 +106,7 @@ impl<'a> Session<'a> {
         }
         let Some((setting, cause)) = self.confinement(tool) else {
             let detail = msg!("oc-path-anywhere", path = path);
-            ruling.step(check("checks", "tools.fs.workspaceOnly", Effect::Pass, detail, None));
+            ruling.step(check("tool-checks", "tools.fs.workspaceOnly", Effect::Pass, detail, None));
             return;
         };
         ruling.reads(self.setting("workspace"));
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
             Some(false) if tool != "ls" => (Effect::Block, "oc-path-outside-workspace"),
             _ => (Effect::Unknown, "oc-path-uncertain"),
         };
-        ruling.step(check("checks", setting, effect, msg!(id, path = path), cause));
+        ruling.step(check("tool-checks", setting, effect, msg!(id, path = path), cause));
     }
 
     fn check_sandboxed_path(self, tool: &str, path: &str, ruling: &mut Ruling) {
@@ -151,6 +151,6 @@ impl<'a> Session<'a> {
                 ("workspaceAccess", effect, id, access.or(self.setting("sandbox.mode")))
             }
         };
-        ruling.step(check("checks", &format!("sandbox.{setting}"), effect, msg!(id, path = path), cause));
+        ruling.step(check("tool-checks", &format!("sandbox.{setting}"), effect, msg!(id, path = path), cause));
     }
 }

@@ -30,7 +30,7 @@ impl<'a> Session<'a> {
 
     /// The first rule of `sessions_spawn` that fails, or the one that admits the target.
     pub fn spawn_step(self, target: Option<&str>, running: u32) -> Step {
-        let step = |setting, passes, detail, cause| check("spawn", setting, pass_if(passes), detail, cause);
+        let step = |setting, passes, detail, cause| check("spawn-rules", setting, pass_if(passes), detail, cause);
         let most = self.limit("maxChildrenPerAgent").number().map_or(5, |most| most as u32);
         if self.depth >= self.max_depth() {
             let detail = msg!("oc-spawn-too-deep", limit = self.max_depth());
@@ -111,7 +111,7 @@ impl<'a> Session<'a> {
             }
             (None, None) => ("tools.agentToAgent", true, msg!("oc-reach-open", agent = target), list),
         };
-        if !ruling.step(check("checks", setting, pass_if(passes), detail, cause)) && self.may_spawn(Some(target)) {
+        if !ruling.step(check("tool-checks", setting, pass_if(passes), detail, cause)) && self.may_spawn(Some(target)) {
             ruling.unless("own subagent", msg!("oc-unless-own-child"), None);
         }
     }

@@ -78,7 +78,7 @@ impl OpenClaw {
                     scenario.expect.status = vec![Status::Allowed];
                     scenarios.push(scenario);
                 }
-                let who = msg!("oc-who-sender", place = place);
+                let who = msg!(if sender.is_some() { "oc-who-sender" } else { "oc-who-stranger" }, place = place);
                 scenarios.extend(self.exposure(&id, &who, agent.id, Some(request("channel", input))));
             }
         }
@@ -165,7 +165,7 @@ impl OpenClaw {
                 }
             }
             Action::Memory { .. } | Action::Wait { .. } => {
-                ruling.step(check("checks", "OpenClaw", Effect::Unknown, msg!("oc-not-simulated"), None));
+                ruling.step(check("tool-checks", "OpenClaw", Effect::Unknown, msg!("oc-not-simulated"), None));
             }
         }
     }

@@ -126,6 +126,11 @@ impl Config {
         self.agents().find(|agent| self.agent_count() == 1 || agent.get("default").is_on())
     }
 
+    /// The same, but a roster that is refused for naming no default falls back on its first agent, as it once did.
+    pub fn fallback_agent(&self) -> Option<Agent<'_>> {
+        self.default_agent().or_else(|| self.agents().next().filter(|_| self.at("agents.ownership").is_none()))
+    }
+
     /// The agent that a question without one is about.
     pub fn first_agent(&self) -> Agent<'_> {
         let first = self.default_agent().or_else(|| self.agent("main")).or_else(|| self.agents().next());

@@ -30,7 +30,7 @@ impl Pipeline<'_> {
             if steps.len() == before {
                 let id = format!("oc-no-rules-{}", layer_id(layer));
                 let name = msg!(format!("oc-column-{}", layer_id(layer)));
-                steps.push(Step::new(msg!("oc-at-tools"), name, Effect::Pass, msg!(id)).in_layer(layer));
+                steps.push(Step::new(msg!("oc-at-tool-policy"), name, Effect::Pass, msg!(id)).in_layer(layer));
             }
         }
         steps
@@ -39,7 +39,7 @@ impl Pipeline<'_> {
     pub fn step(&self, plugins: &[Plugin], gate: &Gate<'_>, tool: usize) -> Step {
         let name = &self.toolbox.names[tool];
         let effect = if gate.passes(tool) { Effect::Pass } else { Effect::Block };
-        let step = |detail| Step::new(msg!("oc-at-tools"), gate.name(), effect, detail).in_layer(gate.layer);
+        let step = |detail| Step::new(msg!("oc-at-tool-policy"), gate.name(), effect, detail).in_layer(gate.layer);
         let own_words = || msg!(format!("oc-stage-{}.stops", gate.stage.id()), tool = name, key = gate.path.join("."));
         let by_entry = |id: &'static str, entry: Entry<'_>| {
             let detail = msg!(id, tool = name, entry = entry.written());

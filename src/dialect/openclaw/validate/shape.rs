@@ -104,18 +104,25 @@ impl Shape {
         self.values.iter().chain(self.branches().flat_map(Self::choices)).collect()
     }
 
+    /// The types that it takes any value of.
     fn wanted(&'static self) -> Vec<Msg> {
         if !self.values.is_empty() {
-            return self.values.iter().map(|value| Msg::verbatim(value.to_string())).collect();
+            return Vec::new();
         }
         let own = self.types.iter().flatten().map(|name| msg!(format!("oc-type-{name}")));
         own.chain(self.branches().flat_map(Self::wanted)).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
     fn wrong_value(&'static self) -> Fault {
-        let wanted =
-            self.wanted().into_iter().reduce(|first, second| msg!("oc-either", first = first, second = second));
-        Fault::Value(wanted.unwrap_or_default(), self.choices())
+        let choices = self.choices();
+        let listed = choices.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let listed = (!choices.is_empty()).then(|| msg!("oc-one-of", values = listed, count = choices.len()));
+        let wanted = self
+            .wanted()
+            .into_iter()
+            .chain(listed)
+            .reduce(|first, second| msg!("oc-either", first = first, second = second));
+        Fault::Value(wanted.unwrap_or_default(), choices)
     }
 
     fn matches(&self, text: &str) -> bool {
