@@ -3,6 +3,7 @@
 use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use super::kit::Icon;
+use super::present::Lesson;
 use crate::text::{Lang, Msg};
 use crate::workspace::Theme;
 
@@ -39,6 +40,8 @@ pub enum Command {
     Findings,
     Show(Tab),
     Present,
+    /// By its place among the built-in lessons.
+    Lesson(usize),
     ZoomIn,
     ZoomOut,
     ZoomReset,
@@ -67,7 +70,7 @@ pub const MENUS: [(&str, &[&[Command]]); 4] = [
             &[C::Language(None), C::Language(Some(Lang::English)), C::Language(Some(Lang::Chinese))],
         ],
     ),
-    ("menu-help", &[&[C::Shortcuts, C::About]]),
+    ("menu-help", &[&[C::Lesson(0), C::Lesson(1), C::Lesson(2)], &[C::Shortcuts, C::About]]),
 ];
 
 impl Command {
@@ -100,6 +103,7 @@ impl Command {
             C::Show(Tab::Delegation) => ("tab-delegation", Icon::Network, Some(Key::Num4)),
             C::Show(Tab::Review) => ("tab-review", Icon::ShieldCheck, Some(Key::Num5)),
             C::Present => ("command-present", Icon::Presentation, None),
+            C::Lesson(_) => ("command-lesson", Icon::GraduationCap, None),
             C::ZoomIn => ("command-zoom-in", Icon::ZoomIn, Some(Key::Plus)),
             C::ZoomOut => ("command-zoom-out", Icon::ZoomOut, Some(Key::Minus)),
             C::ZoomReset => ("command-zoom-reset", Icon::Scan, Some(Key::Num0)),
@@ -117,7 +121,12 @@ impl Command {
     }
 
     pub fn label(self) -> Msg {
-        msg!(self.describe().0)
+        match self {
+            C::Lesson(index) => {
+                msg!(self.describe().0, title = Lesson::all().get(index).map_or("", |it| it.title.text()))
+            }
+            _ => msg!(self.describe().0),
+        }
     }
 
     pub fn icon(self) -> Icon {

@@ -16,6 +16,7 @@ mod form;
 mod hooks;
 pub mod kit;
 mod layers;
+mod present;
 mod request;
 mod review;
 pub mod scenarios;

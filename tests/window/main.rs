@@ -8,6 +8,7 @@ mod harness;
 mod hooks;
 mod layers;
 mod mishaps;
+mod presenting;
 mod review;
 mod scenarios;
 mod shell;

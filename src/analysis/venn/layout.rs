@@ -71,7 +71,7 @@ fn chip_width(text: &str) -> f32 {
     (text_width(text, CHIP_FONT) + 2.0 * PADDING).ceil()
 }
 
-fn chip_text(name: &str, access: Access) -> String {
+pub fn chip_text(name: &str, access: Access) -> String {
     let name = crate::text::visible(name);
     let characters: Vec<char> = name.chars().collect();
     match characters.len().checked_sub(LONGEST_NAME + 1) {

@@ -7,6 +7,6 @@ mod packing;
 mod svg;
 
 pub use geometry::{Circles, Frame};
-pub use layout::{CHIP_FONT, Chip, Content, Layout, mark, text_width};
+pub use layout::{CHIP_FONT, Chip, Content, Layout, chip_text, mark, text_width};
 pub use moves::{move_tool, region_name};
 pub use svg::{MONO, SANS, escape, svg};

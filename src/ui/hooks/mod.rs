@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 
+pub use self::card::dashed;
 pub use self::consent::Runner;
 use self::lanes::Lanes;
 use self::prompt::Prompt;
@@ -110,6 +111,25 @@ impl View {
         if let Some(action) = on_board.or(in_pane) {
             self.act(ui, cx, &listing, action);
         }
+    }
+
+    /// Only the lanes, and of those the ones that a call meets. Returns the handler that was pressed.
+    pub fn slide(&mut self, ui: &mut Ui, cx: &Cx) -> Option<String> {
+        self.filter = Filter::Agent;
+        let listing = self.list(ui, cx)?;
+        let board = &listing.filtered;
+        let on_calls: Vec<&Event> = board.busy().filter(|it| cx.project.policy.concerns_a_call(&it.name)).collect();
+        let is_hooked = on_calls.iter().any(|event| !event.handlers.is_empty());
+        let events = if is_hooked { on_calls } else { board.busy().collect() };
+        if events.is_empty() {
+            kit::empty(ui, Icon::Webhook, &t!("hooks-none-apply"), "");
+            return None;
+        }
+        match (Lanes { events, dead: &[], steps: &[], selected: None }).show(ui)? {
+            Action::Select(id) => return Some(id),
+            action => self.act(ui, cx, &listing, action),
+        }
+        None
     }
 
     fn list(&mut self, ui: &Ui, cx: &Cx) -> Option<Arc<Listing>> {

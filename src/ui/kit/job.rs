@@ -117,6 +117,11 @@ impl<K: PartialEq, V: Send + 'static> Derived<K, V> {
         if self.job.is_none() && self.current(&key).is_none() {
             self.job = Some((key, Job::start(ctx, prepare())));
         }
+        self.newest()
+    }
+
+    /// The newest value, which may be for an earlier key.
+    pub fn newest(&self) -> Option<&V> {
         self.value.as_ref().map(|(_, value)| value)
     }
 

@@ -106,6 +106,7 @@ impl PictureMenu {
                 let heading = msg!("kit-picture-as", format = extension.to_uppercase());
                 if row(tr(&heading) + "…").clicked(ui) {
                     self.0 = Some((FileWriter::new(heading, &format!("{file_stem}.{extension}")), extension == "png"));
+                    ui.close();
                 }
             }
         });

@@ -8,10 +8,10 @@ mod overview;
 
 use eframe::egui::{Rect, Ui, vec2};
 
-use self::column::ColumnView;
+pub use self::column::ColumnView;
 pub use self::diagram::Diagram;
-use self::inspector::Inspector;
-use self::overview::Overview;
+pub use self::inspector::Inspector;
+pub use self::overview::Overview;
 use super::kit::{self, Axis, GAP, PictureMenu};
 use super::{Cx, Request, send};
 use crate::analysis::venn;

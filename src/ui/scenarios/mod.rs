@@ -17,6 +17,7 @@ use std::sync::Arc;
 use eframe::egui::{Rect, Ui};
 
 use self::editor::{Editor, Waiver};
+pub use self::fields::assumption;
 use self::list::List;
 pub use self::path::{CallPath, Look};
 pub use self::player::Player;

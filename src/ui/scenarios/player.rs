@@ -26,6 +26,10 @@ impl Player {
         self.at.filter(|at| *at < path.steps()).unwrap_or(path.end())
     }
 
+    pub fn is_playing(&self) -> bool {
+        self.due.is_some()
+    }
+
     /// Takes a step in hand, and keeps back those after it.
     pub fn step_to(&mut self, index: usize) {
         (self.at, self.stepping, self.due) = (Some(index), true, None);

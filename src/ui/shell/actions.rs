@@ -10,6 +10,7 @@ use super::{Modal, Open, Studio};
 use crate::model::{Intent, Tone};
 use crate::text::Msg;
 use crate::ui::form::FormDialog;
+use crate::ui::present::Presentation;
 use crate::ui::source::{self, Editor};
 use crate::ui::{Command, Opening, Request, Tab, request};
 use crate::workspace::Scope;
@@ -21,7 +22,9 @@ impl Studio {
     pub(super) fn take_input(&mut self, ctx: &Context) {
         let in_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
         let field_undoes = ctx.text_edit_focused() && !source::has_keyboard(ctx);
+        let presenting = self.presentation.is_some();
         let wanted = |command| match command {
+            _ if presenting => command == Command::Quit,
             Command::ZoomIn | Command::ZoomOut | Command::ZoomReset => true,
             Command::Undo | Command::Redo if field_undoes => false,
             _ => !in_dialog,
@@ -85,7 +88,7 @@ impl Studio {
         let session = self.open.as_ref().map(|open| &open.session);
         match (command, session) {
             (C::New | C::Open | C::Quit | C::Palette | C::Shortcuts | C::About | C::Scope | C::HelpLines, _) => true,
-            (C::ZoomIn | C::ZoomOut | C::ZoomReset | C::Theme(_) | C::Language(_), _) => true,
+            (C::ZoomIn | C::ZoomOut | C::ZoomReset | C::Theme(_) | C::Language(_) | C::Lesson(_), _) => true,
             (_, None) => false,
             (C::Save, Some(session)) => session.needs_folder() || session.unsaved_files() > 0,
             (C::Discard, Some(session)) => session.unsaved_files() > 0,
@@ -122,6 +125,8 @@ impl Studio {
             Command::Quit => self.leave(ctx, Leaving::Quit),
             Command::Palette => self.modal = Some(Modal::Palette(Palette::default())),
             Command::Shortcuts => self.modal = Some(Modal::Shortcuts),
+            Command::Present => self.presentation = self.cx().map(|cx| Presentation::of_project(ctx, cx)),
+            Command::Lesson(lesson) => self.teach(ctx, lesson),
             Command::About => self.modal = Some(Modal::About),
             Command::ZoomIn => preferences.zoom = (preferences.zoom + ZOOM_STEP).min(3.0),
             Command::ZoomOut => preferences.zoom = (preferences.zoom - ZOOM_STEP).max(0.6),

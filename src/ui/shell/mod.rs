@@ -7,6 +7,7 @@ mod bars;
 mod context;
 mod opening;
 mod palette;
+mod presenting;
 mod questions;
 mod saving;
 mod start;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{CentralPanel, Context, Frame, Panel, Ui};
 
-pub use self::about::icon;
+pub use self::about::{icon, logo};
 use self::agents::{AgentDialog, Sidebar};
 use self::opening::{Leaving, OpenDialog};
 use self::palette::Palette;
@@ -28,6 +29,7 @@ use self::toasts::Toasts;
 use self::upkeep::Upkeep;
 use super::form::FormDialog;
 use super::kit::{self, Axis, Icon};
+use super::present::Presentation;
 use super::session::Session;
 use super::source::Editor;
 use super::{Cx, Opening, Request, Tab, authoring, delegation, form, hooks, layers, review, scenarios};
@@ -53,6 +55,8 @@ pub struct Studio {
     upkeep: Upkeep,
     open: Option<Open>,
     start: Start,
+    /// While there is one, it has the whole window.
+    presentation: Option<Presentation>,
     modal: Option<Modal>,
     authoring: authoring::Dialogs,
     toasts: Toasts,
@@ -103,6 +107,7 @@ impl Studio {
             preferences,
             upkeep,
             open: None,
+            presentation: None,
             modal: None,
             authoring: Default::default(),
             toasts: Toasts::default(),
@@ -122,6 +127,24 @@ impl Studio {
 
     pub fn workspace(&self) -> Option<&Workspace> {
         self.open.as_ref().map(|open| &open.session.workspace)
+    }
+
+    fn workbench(&mut self, ui: &mut Ui) {
+        let bar = Frame::new().fill(kit::colors().card).inner_margin(eframe::egui::Margin::symmetric(10, 0));
+        Panel::top("top").frame(bar).exact_size(44.0).show(ui, |ui| self.top_bar(ui));
+        Panel::bottom("status").frame(bar).exact_size(28.0).show(ui, |ui| self.status_bar(ui));
+        CentralPanel::no_frame().frame(Frame::new().fill(kit::colors().canvas).inner_margin(kit::GAP)).show(ui, |ui| {
+            match &mut self.open {
+                Some(open) => open.show(ui),
+                None => self.start_screen(ui),
+            }
+        });
+        self.show_modal(ui);
+        self.authoring.show(ui, self.open.as_ref().map(|open| &open.session.cx));
+        if self.open.as_mut().and_then(|open| questions::side_effects(ui, &mut open.session)) == Some(false) {
+            // They were meant for the project as it looked with that edit.
+            self.waiting.retain(|request| matches!(request, Request::Command(_) | Request::Open(_)));
+        }
     }
 
     fn show_modal(&mut self, ui: &Ui) {
@@ -210,20 +233,10 @@ impl eframe::App for Studio {
         form::HELP_LINES.set(self.preferences.help_lines);
         self.take_input(ui);
 
-        let bar = Frame::new().fill(kit::colors().card).inner_margin(eframe::egui::Margin::symmetric(10, 0));
-        Panel::top("top").frame(bar).exact_size(44.0).show(ui, |ui| self.top_bar(ui));
-        Panel::bottom("status").frame(bar).exact_size(28.0).show(ui, |ui| self.status_bar(ui));
-        CentralPanel::no_frame().frame(Frame::new().fill(kit::colors().canvas).inner_margin(kit::GAP)).show(ui, |ui| {
-            match &mut self.open {
-                Some(open) => open.show(ui),
-                None => self.start_screen(ui),
-            }
-        });
-        self.show_modal(ui);
-        self.authoring.show(ui, self.open.as_ref().map(|open| &open.session.cx));
-        if self.open.as_mut().and_then(|open| questions::side_effects(ui, &mut open.session)) == Some(false) {
-            // They were meant for the project as it looked with that edit.
-            self.waiting.retain(|request| matches!(request, Request::Command(_) | Request::Open(_)));
+        if self.presentation.is_some() {
+            self.present(ui)
+        } else {
+            self.workbench(ui)
         }
         self.toasts.show(ui);
         kit::pass_on_light(ui);

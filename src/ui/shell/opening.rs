@@ -78,6 +78,7 @@ impl OpenDialog {
 
 impl Studio {
     pub(super) fn leave(&mut self, ctx: &Context, leaving: Leaving) {
+        self.stop_presenting(ctx);
         match self.open.as_ref().is_some_and(|open| open.session.unsaved_files() > 0) {
             true => self.modal = Some(Modal::Leave(leaving)),
             false => self.leave_now(ctx, leaving),

@@ -34,7 +34,7 @@ impl Start {
 impl Studio {
     pub(super) fn start_screen(&mut self, ui: &mut Ui) {
         let whole = ui.max_rect();
-        let margin = vec2((whole.width() - WIDEST).max(0.0), (whole.height() - 660.0).max(0.0) * 0.8) / 2.0;
+        let margin = vec2((whole.width() - WIDEST).max(0.0), (whole.height() - 740.0).max(0.0) * 0.8) / 2.0;
         kit::within(ui, "start", whole.shrink2(margin), |ui| {
             ui.add_space(16.0);
             ui.horizontal(|ui| {
@@ -47,9 +47,11 @@ impl Studio {
             ui.add_space(12.0);
             self.offer_recovered(ui);
             let rect = ui.available_rect_before_wrap();
+            let (rect, lessons) = rect.split_top_bottom_at_y(rect.bottom() - 134.0);
             let (left, right) = rect.split_left_right_at_fraction(0.5);
             kit::card(ui, "open", left.with_max_x(left.right() - 6.0), |ui| self.ways_to_open(ui));
             kit::card(ui, "samples", right.with_min_x(right.left() + 6.0), samples);
+            kit::card(ui, "lessons", lessons.with_min_y(lessons.top() + 12.0), super::presenting::lessons);
         });
     }
 

@@ -56,7 +56,7 @@ impl Studio {
         self.record_edits(ctx);
         self.preferences.panels = kit::sizes(ctx, |sizes| sizes.clone());
         let (size, full) = ctx.input(|input| (input.viewport().inner_rect, input.viewport().fullscreen));
-        if let Some(rect) = size.filter(|_| full != Some(true)) {
+        if let Some(rect) = size.filter(|_| full != Some(true) && self.presentation.is_none()) {
             self.preferences.window = Some((rect.size() * ctx.zoom_factor()).into());
         }
         let title = self.open.as_ref().map_or_else(String::new, |open| {

@@ -1,0 +1,163 @@
+//! The words above a slide, and the controls below it.
+
+use eframe::egui::{Align, FontId, Layout, Rect, RichText, Ui, vec2};
+
+use super::Presentation;
+use super::answer::wrapped;
+use super::keys::Control;
+use super::sieve::left_after;
+use super::slide::Show;
+use crate::analysis::scenarios::describe;
+use crate::analysis::venn;
+use crate::model::{Access, Tone};
+use crate::report::chain;
+use crate::text::{Msg, visible};
+use crate::ui::kit::{self, Icon, font, tr};
+use crate::ui::{Request, send};
+
+/// Room for a title and two lines under it, so that nothing jumps between slides.
+const HEADER_HEIGHT: f32 = 70.0;
+/// The window's own list has the rest.
+const MOST_AGENTS: usize = 300;
+
+impl Presentation {
+    pub(super) fn cover(&self, ui: &mut Ui) -> Option<Control> {
+        let script = &self.slides[self.at].script;
+        ui.add_space((ui.available_height() - 250.0).max(0.0) / 2.0);
+        let content = |ui: &mut Ui| {
+            ui.set_max_width(ui.available_width().min(620.0));
+            ui.spacing_mut().item_spacing.y = 16.0;
+            crate::ui::shell::logo(ui, 72.0);
+            for (words, font) in [(&script.title, font::bold(34.0)), (&script.say, FontId::proportional(18.0))] {
+                let text = words.as_ref().map_or("", |words| words.text());
+                kit::paragraph(ui, RichText::new(text).font(font).color(kit::colors().text));
+            }
+            kit::button(t!("present-begin")).primary().clicked(ui)
+        };
+        ui.vertical_centered(content).inner.then_some(Control::Next)
+    }
+
+    pub(super) fn header(&self, ui: &mut Ui) {
+        let (script, (title, say)) = (&self.slides[self.at].script, self.usual_words());
+        // A moral was written for the lesson's own files.
+        let is_told = self.revealed && !self.answer.is_travelling() && self.scratch.edits() == 0;
+        let scripted = script.moral.as_ref().filter(|_| is_told).or(script.say.as_ref());
+        let [title, say] = [(script.title.as_ref(), title), (scripted, say)]
+            .map(|(words, usual)| words.map_or_else(|| tr(&usual), |words| words.text().to_owned()));
+        let place = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), HEADER_HEIGHT));
+        kit::within(ui, "header", place, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.horizontal(|ui| {
+                kit::line(ui, kit::title(title).font(font::bold(24.0)));
+                if let (Show::Question(question), true) = (&self.slides[self.at].show, self.revealed) {
+                    ui.add_space(6.0);
+                    let call = visible(&tr(&describe(&question.steps))).into_owned();
+                    kit::line(ui, kit::code(call).size(17.0).color(kit::colors().accent.text));
+                }
+            });
+            let fits = kit::elided(ui, &say, FontId::proportional(15.0), 1.9 * place.width());
+            let (size, rows) = if fits.elided { (11.5, 3) } else { (15.0, 2) };
+            wrapped(ui, &say, FontId::proportional(size), rows);
+        });
+        ui.add_space(HEADER_HEIGHT + 2.0);
+        if let Some(refusal) = self.facts.newest().and_then(|facts| facts.health.refusal.as_ref()) {
+            let words = RichText::new(tr(refusal)).color(kit::colors().bad.text);
+            kit::marked(ui, Tone::Bad, |ui| kit::line(ui, words));
+        }
+    }
+
+    /// A title, and what to say under it.
+    fn usual_words(&self) -> (Msg, Msg) {
+        let cx = self.cx();
+        let (agent, set) = (cx.subject.name(), &cx.tools);
+        match self.slides[self.at].show {
+            Show::Cover => Default::default(),
+            Show::Sieve(0) => (msg!("present-all"), msg!("present-all.say", agent = agent, count = set.names.len())),
+            Show::Sieve(layers) => {
+                let (column, left) = (&cx.columns[layers.min(3) - 1], left_after(set, layers));
+                let counts = msg!("present-layer.say", fallen = left_after(set, layers - 1) - left, left = left);
+                let remarks = column.remarks.iter().take(1);
+                let say = remarks.fold(counts, |first, it| msg!("present-and", first = first, next = &it.text));
+                (msg!("present-layer", number = layers, layer = &column.title), say)
+            }
+            Show::Diagram => {
+                let with = |access| set.iter().any(|(_, state)| state.access == access);
+                let marks = [Access::Conditional, Access::Ask, Access::Unknown].into_iter().filter(|it| with(*it));
+                let legend = marks.map(|it| msg!("present-mark", mark = venn::mark(it).trim(), access = it.label()));
+                let say =
+                    legend.fold(msg!("present-diagram"), |first, it| msg!("present-and", first = first, next = it));
+                (msg!("venn-title", agent = agent), say)
+            }
+            Show::Hooks => (msg!("present-hooks"), msg!("present-hooks.say")),
+            Show::Question(_) if self.revealed => {
+                (msg!("present-question"), msg!("present-question.way", agent = agent))
+            }
+            Show::Question(_) => (msg!("present-question"), msg!("present-question.say")),
+        }
+    }
+
+    pub(super) fn footer(&mut self, ui: &mut Ui) -> Option<Control> {
+        let mut used = None;
+        let mut offer = |ui: &mut Ui, control: Control, enabled: bool| {
+            let name = t!("present-control", label = control.label(), key = control.key());
+            used = used.or(kit::icon_button(control.icon(), name).enabled(enabled).clicked(ui).then_some(control));
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            offer(ui, Control::Leave, true);
+            offer(ui, Control::Keys, true);
+            self.offer_picture(ui);
+            offer(ui, Control::Edit, true);
+            offer(ui, Control::Ask, true);
+            ui.add_space(10.0);
+            let has_more = self.at + 1 < self.slides.len() || self.is_hidden() || self.answer.is_travelling();
+            offer(ui, Control::Next, has_more);
+            ui.label(kit::muted(t!("present-place", at = self.at + 1, count = self.slides.len())));
+            offer(ui, Control::Back, self.at > 0);
+            ui.add_space(10.0);
+            if let edits @ 1.. = self.scratch.edits() {
+                offer(ui, Control::Reset, true);
+                kit::pill(ui, &t!("present-scratch", count = edits), Tone::Caution, Some(Icon::FlaskConical));
+                ui.add_space(6.0);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.whose(ui));
+        });
+        used
+    }
+
+    /// Whose session is shown, and what the answers hold for.
+    fn whose(&self, ui: &mut Ui) {
+        let cx = self.cx();
+        ui.spacing_mut().item_spacing.x = 8.0;
+        if self.own.is_some() {
+            let names = cx.agents.iter().take(MOST_AGENTS).map(|node| tr(&node.subject.label()));
+            let (name, current) = (t!("present-agent"), tr(&cx.subject.label()));
+            let opener = kit::button(&current).quiet().dropdown().named(name).show(ui);
+            if let Some(index) = kit::pick_from(&opener, &current, names) {
+                send(ui, Request::Select(cx.agents[index].subject.clone()));
+            }
+        }
+        if self.facts.newest().is_some_and(|facts| !facts.health.personal.is_empty()) {
+            kit::icon(ui, Icon::Laptop, kit::colors().caution.text).on_hover_text(t!("shell-personal"));
+        }
+        if ui.available_width() > 60.0 {
+            kit::line(ui, kit::small(format!("{} · {}", cx.name, cx.project.dialect.runtime)));
+        }
+    }
+
+    /// The hook chain where that is what the slide shows, with a call's outcomes once they are out; else the diagram.
+    fn offer_picture(&mut self, ui: &mut Ui) {
+        let (cx, lang) = (&self.scratch.cx, kit::lang());
+        let trace = match &self.slides[self.at].show {
+            Show::Question(question) if self.revealed => self.answer.trace(cx, question),
+            Show::Question(_) | Show::Hooks => &[],
+            _ => {
+                let svg = || venn::svg(&*cx.project.policy, &cx.subject, [1100.0, 620.0], lang);
+                return self.picture.show(ui, &format!("{}-{}", cx.name, cx.subject.name()), svg);
+            }
+        };
+        if let Some(facts) = self.facts.newest() {
+            self.picture.show(ui, &format!("{}-hooks", cx.name), || chain::svg(&facts.board, trace, lang));
+        }
+    }
+}
