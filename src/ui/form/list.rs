@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, cx: &Cx, field: &Field, list: &List) -> Option<Proposal
             just_opened = add.small().clicked(ui);
         }
         if let Some(meaning) = list.when_empty.as_ref().filter(|_| list.items.is_empty()) {
-            ui.label(kit::small(tr(meaning)).italics());
+            ui.label(kit::small(tr(meaning)));
         }
     });
     if just_opened || state.adding.is_some() {

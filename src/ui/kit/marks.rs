@@ -129,7 +129,12 @@ pub fn dot(ui: &mut Ui, color: Color32) {
 
 /// File and line, as a link to the source.
 pub fn location(ui: &mut Ui, location: &Location) {
-    if link(ui, &location.to_string(), colors().accent.text).clicked() {
+    location_named(ui, location, &location.to_string());
+}
+
+pub(super) fn location_named(ui: &mut Ui, location: &Location, text: &str) {
+    let whole = location.to_string();
+    if link(ui, text, colors().accent.text).accessible_name(&whole).on_hover_text(whole).clicked() {
         send(ui, Request::Reveal(location.clone()));
     }
 }

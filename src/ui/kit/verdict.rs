@@ -4,7 +4,7 @@ use eframe::egui::{Response, Role, Ui, WidgetInfo};
 use serde_json::{Value, json};
 
 use super::{
-    Mark, add_input, banner, code, colors, dot, font, location, marked, paragraph, pill, small, strong, text_input, tr,
+    Mark, add_input, banner, code, colors, dot, font, location_named, marked, paragraph, pill, small, strong, text_input, tr,
 };
 use crate::model::{Evidence, Step, Tone, Verdict};
 use crate::text::{Msg, visible};
@@ -25,6 +25,9 @@ pub fn step(ui: &mut Ui, step: &Step) {
                 dot(ui, colors().layer(layer));
             }
             evidence(ui, step.evidence);
+            if let Some(place) = &step.location {
+                location_named(ui, place, &format!("{}:{}", place.file.name(), place.line));
+            }
         });
         let detail = tr(&step.detail);
         if !detail.is_empty() {
@@ -32,9 +35,6 @@ pub fn step(ui: &mut Ui, step: &Step) {
         }
         if let Some(rule) = step.rule.as_ref().filter(|rule| !detail.contains(*rule)) {
             paragraph(ui, code(visible(rule)).size(11.5));
-        }
-        if let Some(place) = &step.location {
-            location(ui, place);
         }
     });
 }

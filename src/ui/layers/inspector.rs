@@ -88,7 +88,12 @@ impl Inspector {
         // While typing, the last verdict stands in for a moment; another tool's never does.
         let fitting = if is_typed { verdict } else { self.verdict.current(&(cx.stamp, call.clone())) };
         let verdict = fitting.filter(|_| is_typed || access != Access::Conditional);
-        verdict.into_iter().for_each(|verdict| kit::verdict(ui, verdict));
+        match verdict {
+            Some(verdict) if is_typed || !verdict.depends_on.is_empty() => kit::verdict(ui, verdict),
+            // The badge above already gives the decision.
+            Some(verdict) => drop(kit::paragraph(ui, tr(&verdict.summary))),
+            None => {}
+        }
 
         let steps = verdict.filter(|_| is_typed).map_or(&facts.why, |verdict| &verdict.trace);
         let shown = if trial.all_steps { MOST_STEPS } else { FIRST_STEPS };

@@ -95,7 +95,7 @@ impl Editor {
 
     fn edit(&mut self, ui: &mut Ui, cx: &Cx, source: &Source) {
         let (file, id) = (self.file.clone(), ui.make_persistent_id("editor"));
-        let gutter = 12.0 + 7.0 * source.line_starts().len().max(10).to_string().len() as f32;
+        let gutter = 14.0 + 7.5 * source.line_starts().len().max(10).to_string().len() as f32;
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut job = highlight::highlighted(ui, text.as_str(), file.extension());
             job.wrap.max_width = width;
@@ -155,7 +155,7 @@ impl Editor {
         let mut number = source.locate(buffer.page.clone()).line;
         let mut starts_line = true;
         for row in &output.galley.rows {
-            let place = output.galley_pos + vec2(-8.0, row.rect().center().y);
+            let place = output.galley_pos + vec2(-11.0, row.rect().center().y);
             if starts_line && ui.clip_rect().expand(10.0).contains(place) {
                 ui.painter().text(place, Align2::RIGHT_CENTER, number, kit::font::SMALL, colors.muted);
             }
