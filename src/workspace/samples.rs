@@ -7,12 +7,16 @@ use crate::text::Msg;
 
 static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-projects");
 
+/// The one to start with.
+const FIRST: &str = "order-desk";
+
 #[derive(Clone, Copy, Debug)]
 pub struct Sample(&'static Dir<'static>);
 
 impl Sample {
     pub fn all() -> impl Iterator<Item = Self> {
-        SAMPLES.dirs().map(Self)
+        let (first, rest): (Vec<_>, Vec<_>) = SAMPLES.dirs().map(Self).partition(|sample| sample.name() == FIRST);
+        first.into_iter().chain(rest)
     }
 
     pub fn named(name: &str) -> Option<Self> {

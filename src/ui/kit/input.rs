@@ -41,7 +41,8 @@ pub fn drafted(
         ui.data_mut(|data| data.insert_temp(id, draft));
         return None;
     }
-    (draft != value && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft)
+    let escaped = ui.input(|input| input.key_pressed(Key::Escape));
+    (response.lost_focus() && !escaped && draft != value).then_some(draft)
 }
 
 /// Returns the new value once it is typed, stepped or let go.

@@ -4,7 +4,8 @@ use eframe::egui::{Response, Role, Ui, WidgetInfo};
 use serde_json::{Value, json};
 
 use super::{
-    Mark, add_input, banner, code, colors, dot, font, location_named, marked, paragraph, pill, small, strong, text_input, tr,
+    Mark, add_input, banner, code, colors, dot, font, location_named, marked, paragraph, pill, small, strong,
+    text_input, tr,
 };
 use crate::model::{Evidence, Step, Tone, Verdict};
 use crate::text::{Msg, visible};
