@@ -43,7 +43,7 @@ pub fn run(options: Options) -> Result<(), Msg> {
         .with_inner_size(remembered.unwrap_or([1440.0, 900.0]))
         .with_clamp_size_to_monitor_size(true)
         .with_min_inner_size([960.0, 600.0]);
-    let native = eframe::NativeOptions { viewport, ..Default::default() };
+    let native = eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, ..Default::default() };
     let create = |creation: &eframe::CreationContext<'_>| {
         kit::install(&creation.egui_ctx);
         Ok(Box::new(Studio::new(&creation.egui_ctx, options)) as Box<dyn eframe::App>)
