@@ -5,6 +5,7 @@ mod common;
 mod diff;
 mod explain;
 mod export;
+mod new;
 mod query;
 mod report;
 mod sample;
@@ -43,6 +44,8 @@ enum Command {
     Diff(diff::Args),
     /// Write the review as one self-contained HTML page
     Report(report::Args),
+    /// Start a project from a template
+    New(new::Args),
     /// Write a three-layer policy as files that a runtime enforces
     Export(export::Args),
     /// Answer one JSON query for each line of standard input
@@ -78,6 +81,7 @@ fn run(command: Command) -> anyhow::Result<bool> {
         Command::Verify(args) => verify::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::New(args) => new::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Query(args) => query::run(&args),
         Command::Sample(args) => sample::run(&args),

@@ -32,12 +32,19 @@ impl Sample {
     }
 
     pub fn files(self) -> Memory {
+        Memory::embedded(self.0)
+    }
+}
+
+impl Memory {
+    /// The files below a folder that is embedded in the program.
+    pub fn embedded(folder: &Dir<'_>) -> Self {
         let mut files = Vec::new();
-        let mut pending: Vec<&DirEntry<'_>> = self.0.entries().iter().collect();
+        let mut pending: Vec<&DirEntry<'_>> = folder.entries().iter().collect();
         while let Some(entry) = pending.pop() {
             pending.extend(entry.children());
             let text = entry.as_file().and_then(|file| file.contents_utf8());
-            if let (Some(text), Ok(path)) = (text, entry.path().strip_prefix(self.0.path())) {
+            if let (Some(text), Ok(path)) = (text, entry.path().strip_prefix(folder.path())) {
                 files.push((path.to_string_lossy().replace('\\', "/"), text));
             }
         }

@@ -9,6 +9,7 @@ mod findings;
 mod form;
 mod guards;
 mod hooks;
+pub mod outline;
 mod review;
 mod roster;
 mod rule_file;
