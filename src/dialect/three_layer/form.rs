@@ -206,6 +206,8 @@ impl<'a> Form<'a> {
             _ if *setting == DELEGATED && file.lists(&OWN_TOOLS).any(|own| !own.has(name)) => {
                 (Tone::Muted, Some(msg!("tl-note-not-owned")))
             }
+            _ if [&GLOBAL_BLOCKLIST, &WITHHELD, &BLOCKLIST].contains(&setting) => (Tone::Bad, None),
+            _ if *setting == settings::APPROVAL => (Tone::Caution, None),
             _ => (Tone::Plain, None),
         };
         let tools = if setting.kind == Kind::Tools { vec![name.clone()] } else { Vec::new() };

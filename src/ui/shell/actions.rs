@@ -97,7 +97,8 @@ impl Studio {
             (C::RenameAgent | C::RemoveAgent, Some(session)) => {
                 session.cx.node().is_some_and(|index| session.cx.agents[index].editable)
             }
-            (C::Close | C::Export | C::Report | C::NewAgent | C::Findings | C::Show(_) | C::Present, Some(_)) => true,
+            (C::Export, Some(session)) => crate::export::Export::is_possible(&session.cx.project),
+            (C::Close | C::Report | C::NewAgent | C::Findings | C::Show(_) | C::Present, Some(_)) => true,
         }
     }
 
@@ -137,7 +138,7 @@ impl Studio {
             Command::Scope => self.switch_scope(),
             Command::NewAgent => self.modal = self.cx().map(|cx| Modal::Agent(AgentDialog::add(cx))),
             Command::RenameAgent => self.modal = self.cx().map(|cx| Modal::Agent(AgentDialog::rename(cx))),
-            Command::Export => self.open.iter().for_each(|open| self.authoring.export(&open.session.cx)),
+            Command::Export => self.authoring.export(),
             _ => self.open.iter_mut().for_each(|open| open.run(ctx, command)),
         }
         if self.is_on(command).is_some() || matches!(command, Command::ZoomIn | Command::ZoomOut | Command::ZoomReset) {
