@@ -2,7 +2,7 @@
 
 mod blocks;
 mod call;
-mod catalog;
+pub(crate) mod catalog;
 mod channels;
 mod columns;
 mod config;
