@@ -42,13 +42,29 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub span: Range<usize>,
-    pub message: String,
+    pub message: Msg,
 }
 
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {
     let document = toml_edit::Document::parse(text)
-        .map_err(|error| SyntaxError { span: error.span().unwrap_or(0..0), message: error.message().to_owned() })?;
+        .map_err(|error| explained(text, &error))?;
     Ok(Node { children: members(document.as_table()), ..Node::default() })
+}
+
+/// Names the causes that the parser's own message would not lead a reader to.
+fn explained(text: &str, error: &toml_edit::TomlError) -> SyntaxError {
+    let span = error.span().unwrap_or(0..0);
+    let start = text.floor_char_boundary(span.start);
+    let line = &text[line_start(text, start).min(start)..line_end(text, start)];
+    let is_odd = |sign: &char| !sign.is_ascii() && sign.is_whitespace() || "：＝，［］“”‘’".contains(*sign);
+    // What stands in a string or a comment is not the cause.
+    let bare = line.split('#').next().unwrap_or_default().split('"').step_by(2);
+    let message = match bare.flat_map(str::chars).find(is_odd) {
+        Some(sign) => msg!("toml-odd-character", sign = sign.to_string(), code = format!("U+{:04X}", u32::from(sign))),
+        None if line.starts_with("```") => msg!("toml-fence"),
+        None => Msg::verbatim(error.message()),
+    };
+    SyntaxError { span, message }
 }
 
 fn members(table: &dyn TableLike) -> Vec<Node> {

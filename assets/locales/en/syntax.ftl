@@ -7,3 +7,5 @@ own-file-version = The file must start with version = { $version }.
 own-file-newer = The file is of version { $found }, and this Policy Studio reads version { $version }. Update Policy Studio to use it.
 own-file-misspelt-key = Unknown key “{ $key }”. Did you mean “{ $meant }”?
 own-file-unknown-key = Unknown key “{ $key }”. The keys here are { $known }.
+toml-odd-character = “{ $sign }” ({ $code }) is not TOML punctuation; type its plain ASCII form
+toml-fence = the line of backticks belongs to Markdown; remove it

@@ -113,3 +113,6 @@ finding-tl-no-env-allowlist = { $agent } may reach hosts, but { $key } leaves it
 finding-tl-shared-shard = { $agent } and { $other } both use the memory shard { $shard }.
     .title = A memory shard is shared
     .why = Each can read and poison what the other remembers.
+finding-tl-list-cut-short = This line ends the list above it, so the bullets below are prose. Move it, or put it in <!-- -->.
+    .title = A line cuts a list short
+    .why = Entries that look like part of the list are not read. In a blocklist, they block nothing.

@@ -113,3 +113,6 @@ finding-tl-no-env-allowlist = { $agent } 可以访问主机，但 { $key } 使�
 finding-tl-shared-shard = { $agent } 与 { $other } 使用同一个记忆分片 { $shard }。
     .title = 记忆分片被共用
     .why = 双方都能读取并污染对方的记忆。
+finding-tl-list-cut-short = 这一行结束了上面的列表，下面的列表项只是普通文字。请移走这一行，或把它放进 <!-- --> 中。
+    .title = 列表被中途截断
+    .why = 看似属于列表的条目不会被读取；若是黑名单，它们起不到拦截作用。

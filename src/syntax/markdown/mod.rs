@@ -96,6 +96,8 @@ pub struct Document {
     pub strays: Vec<Stray>,
     /// Each `<!--` or `[` that is never closed.
     pub unclosed: Vec<Range<usize>>,
+    /// Each line of prose that ends a list although bullets go on right below it.
+    pub interruptions: Vec<Range<usize>>,
 }
 
 impl Document {

@@ -101,6 +101,11 @@ impl<'a> Reader<'a> {
             }
             return line.end;
         }
+        let touches_list = self.listing && self.document.entries.last().is_some_and(|last| last.end() == line.start);
+        let is_key_line = split_key(content).is_some_and(|(key, ..)| key.contains('.') || (self.is_key)(unquoted(key)));
+        if touches_list && !is_key_line && after_bullet(self.text[self.line_from(line.end)].trim()).is_some() {
+            self.document.interruptions.push(self.span(content));
+        }
         self.listing = false;
         match split_key(content) {
             Some((key, colon, value)) if (self.is_key)(unquoted(key)) => {

@@ -90,6 +90,8 @@ fn other_mistakes_are_found_where_they_stand() {
         ("tl-key-in-prose", "**tools", false, &[(ORDERS, "tools.allowlist:", "**tools.allowlist:**")]),
         ("tl-unknown-key", "sandbox.image", false, &[(ORDERS, "", "sandbox.image: alpine\n")]),
         ("tl-unknown-key", "colour", false, &[(CONFIG, "[subagent]\n", "[subagent]\ncolour = 1\n")]),
+        ("tl-list-cut-short", "# Shells", false, &[(GLOBAL, "  - shell", "# Shells\n  - shell")]),
+        ("tl-list-cut-short", "any kind", false, &[(GLOBAL, "  - shell", "    of any kind\n  - shell")]),
         ("tl-unclosed", "<!--", false, &[(GLOBAL, "## Limits", "<!-- Limits")]),
         ("tl-config-syntax", "max_depth", false, &[(CONFIG, "max_depth = 1", "max_depth：1")]),
         ("tl-no-global-rules", "policy/all.md", false, &[(CONFIG, "./rules.md", "./policy/all.md")]),

@@ -61,6 +61,14 @@ fn a_file_that_cannot_be_read_is_named_in_the_answer() {
 }
 
 #[test]
+fn a_character_that_only_looks_like_toml_is_named() {
+    for (typed, code) in [("max_depth =\u{a0}1", "U+00A0"), ("max_depth ＝ 1", "U+FF1D"), ("mode = “a”", "U+201C")] {
+        let findings = desk(&[(CONFIG, "max_depth = 1", typed)]).policy.findings();
+        assert!(findings.iter().any(|finding| finding.message.to_string().contains(code)), "{findings:?}");
+    }
+}
+
+#[test]
 fn a_secret_typed_into_a_list_is_never_shown() {
     let sandbox = Sandbox::sample("order-desk");
     sandbox.replace(ORDERS, "ORDER_API_READ_TOKEN", "ORDER_API_READ_TOKEN=hunter2-hunter2");

@@ -38,6 +38,7 @@ fn check_file(policy: &ThreeLayer, file: &RuleFile, own: &[&'static Setting], fi
     for span in &document.unclosed {
         findings.push(finding!(Error, "tl-unclosed", file.locate(span), mark = &source.text[span.clone()]));
     }
+    findings.extend(document.interruptions.iter().map(|span| finding!(Warning, "tl-list-cut-short", file.locate(span))));
     findings.extend(document.strays.iter().filter_map(|stray| stray_key(file, stray)));
     let mut first: FxHashMap<&str, &Entry> = FxHashMap::default();
     for entry in &document.entries {
