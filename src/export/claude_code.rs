@@ -69,7 +69,8 @@ fn draft(design: &Design<'_>) -> Draft {
     let roles = || design.roles.values();
 
     // Rules bind the whole session, and a subagent starts from the session's tools.
-    let known: BTreeSet<&str> = design.names().chain(CATALOG.tools().filter(|_| !main.unbounded)).collect();
+    let mut known: BTreeSet<&str> = CATALOG.tools().filter(|_| !main.unbounded).collect();
+    known.extend(design.names());
     let lacking = known.into_iter().filter(|tool| !main.tools.contains(tool) && *tool != SPAWN);
     let mut deny: Vec<String> = lacking.map(str::to_owned).collect();
     if main.starts.is_empty() {
@@ -79,8 +80,9 @@ fn draft(design: &Design<'_>) -> Draft {
         // A main agent that the settings name stays usable; only a subagent could start it.
         let nests = roles().any(|role| role.seat.is_subagent() && !role.starts.is_empty());
         let others = design.outline.agents.iter().filter(|name| !started.contains(name) && (nests || *name != main.seat.name()));
-        let strangers = CATALOG.builtin_agents.keys().copied().chain(others.map(|name| design.id(name)));
-        deny.extend(strangers.map(|agent| format!("{SPAWN}({agent})")));
+        let mut strangers: Vec<&str> = (TARGET.reserved)();
+        strangers.extend(others.map(|name| design.id(name)));
+        deny.extend(strangers.iter().map(|agent| format!("{SPAWN}({agent})")));
     }
     let ask: BTreeSet<&str> = roles().flat_map(|role| &role.held).copied().collect();
     // A whole-tool allow for a built-in tool would lift its checks of paths and commands, so those keep their prompts.

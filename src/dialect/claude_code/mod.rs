@@ -2,7 +2,7 @@
 
 mod agents;
 mod bash;
-mod catalog;
+pub(crate) mod catalog;
 mod decide;
 mod editing;
 mod evaluate;

@@ -137,7 +137,7 @@ fn bad_value(file: &RuleFile, setting: &'static Setting, entry: &Entry) -> Optio
 fn odd_entry(policy: &ThreeLayer, file: &RuleFile, setting: &'static Setting, word: &Word) -> Option<Finding> {
     let (text, place) = (&*word.text, || file.locate(&word.span));
     let entry = || visible(&shown(setting, word)).into_owned();
-    if let Some(cause) = deceptive(text) {
+    if let Some(cause) = deceptive(text).filter(|_| !text.contains(['：', '（', '，'])) {
         return Some(finding!(Error, "tl-deceptive-name", place(), entry = entry(), cause = cause));
     }
     let is_name_sign = |sign: char| sign.is_alphanumeric() || matches!(sign, '_' | '-' | '.');
