@@ -69,7 +69,8 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
 
     let mut out = args.common.terminal().hiding(&project);
     if args.common.format == Format::Json {
-        let names: serde_json::Map<_, _> = export.table.rows.iter().map(|row| (row.tool.to_string(), json!(row.names))).collect();
+        let names: serde_json::Map<_, _> =
+            export.table.rows.iter().map(|row| (row.tool.to_string(), json!(row.names))).collect();
         out.json(&out.hide(json!({
             "runtime": args.to.dialect.runtime,
             "written": folder.is_some(),
@@ -106,12 +107,18 @@ fn print(out: &mut Terminal, export: &Export, accepted: &BTreeSet<String>) {
     section(msg!("export-wider"), &|out| {
         let line = |difference: &crate::export::Difference| match accepted.contains(&difference.id) {
             true => out.toned(Tone::Caution, &msg!("export-accepted", difference = difference.describe())),
-            false => format!("{}\n    --accept '{}'", out.toned(Tone::Bad, &difference.describe()), clean(&difference.id).replace('\'', r"'\''")),
+            false => format!(
+                "{}\n    --accept '{}'",
+                out.toned(Tone::Bad, &difference.describe()),
+                clean(&difference.id).replace('\'', r"'\''")
+            ),
         };
         of_kind(true).map(line).collect()
     });
     section(msg!("export-narrower"), &|out| of_kind(false).map(|difference| out.say(&difference.describe())).collect());
-    section(msg!("export-unenforced", runtime = runtime), &|out| export.unenforced.iter().map(|line| out.say(line)).collect());
+    section(msg!("export-unenforced", runtime = runtime), &|out| {
+        export.unenforced.iter().map(|line| out.say(line)).collect()
+    });
     section(msg!("export-next-steps"), &|out| export.next_steps.iter().map(|line| out.say(line)).collect());
     if export.differences.is_empty() {
         out.remark(Tone::Good, &msg!("export-same", runtime = runtime));

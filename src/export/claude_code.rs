@@ -13,6 +13,7 @@ use crate::text::Msg;
 
 const SPAWN: &str = "Agent";
 const MCP: &str = "mcp__";
+const YAML_WORDS: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
 
 pub static TARGET: Target = Target {
     dialect: &claude_code::DIALECT,
@@ -79,14 +80,16 @@ fn draft(design: &Design<'_>) -> Draft {
         let started: BTreeSet<_> = roles().flat_map(|role| &role.starts).collect();
         // A main agent that the settings name stays usable; only a subagent could start it.
         let nests = roles().any(|role| role.seat.is_subagent() && !role.starts.is_empty());
-        let others = design.outline.agents.iter().filter(|name| !started.contains(name) && (nests || *name != main.seat.name()));
+        let others =
+            design.outline.agents.iter().filter(|name| !started.contains(name) && (nests || *name != main.seat.name()));
         let mut strangers: Vec<&str> = (TARGET.reserved)();
         strangers.extend(others.map(|name| design.id(name)));
         deny.extend(strangers.iter().map(|agent| format!("{SPAWN}({agent})")));
     }
     let ask: BTreeSet<&str> = roles().flat_map(|role| &role.held).copied().collect();
     // A whole-tool allow for a built-in tool would lift its checks of paths and commands, so those keep their prompts.
-    let allow: Vec<&str> = main.tools.iter().copied().filter(|tool| tool.starts_with(MCP) && !ask.contains(tool)).collect();
+    let allow: Vec<&str> =
+        main.tools.iter().copied().filter(|tool| tool.starts_with(MCP) && !ask.contains(tool)).collect();
     let mut settings = json!({
         "permissions": {
             "defaultMode": "default",
@@ -113,7 +116,10 @@ fn draft(design: &Design<'_>) -> Draft {
 fn agent_file(design: &Design<'_>, role: &Role<'_>) -> String {
     let (name, prose) = (role.seat.name(), &role.seat.introduction);
     let description = prose.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-    let mut front = format!("name: {}\ndescription: {}\n", json!(role.id), json!(description.unwrap_or(name)));
+    // YAML would take these for a number, a switch or nothing.
+    let is_word = role.id.starts_with(char::is_alphabetic) && !YAML_WORDS.contains(&role.id.as_str());
+    let id = if is_word { role.id.clone() } else { json!(role.id).to_string() };
+    let mut front = format!("name: {id}\ndescription: {}\n", json!(description.unwrap_or(name)));
     let spawns = !role.starts.is_empty();
     if role.unbounded {
         let lacking = design.names().filter(|tool| !role.tools.contains(tool)).chain((!spawns).then_some(SPAWN));

@@ -75,7 +75,8 @@ fn access_of(decision: Decision) -> Access {
 pub fn differences(design: &Design<'_>, reopened: &Project, cancel: &Cancel) -> Result<Vec<Difference>, Msg> {
     let policy = &*reopened.policy;
     // The project's own tools come from a server or plugin that is not part of the export.
-    let offered: Vec<String> = design.names().filter(|name| !(design.target.is_built_in)(name)).map(str::to_owned).collect();
+    let offered: Vec<String> =
+        design.names().filter(|name| !(design.target.is_built_in)(name)).map(str::to_owned).collect();
     let agents: BTreeSet<String> = policy.agents().into_iter().filter_map(|node| node.subject.agent).collect();
     let run = Run { cancel: cancel.clone(), ..Run::default() };
     let mut found = Vec::new();
@@ -123,7 +124,8 @@ impl Session<'_> {
         let present = self.tools.iter().filter(|(_, state)| state.access != Access::Blocked);
         let granted: BTreeMap<&str, Access> =
             present.map(|(name, state)| (&**name, self.with_hooks(state.access, name, Value::Null))).collect();
-        let mut differ = |tool: &str, source, target| found.push(Difference::new(seat, About::Tool(tool.into()), source, target));
+        let mut differ =
+            |tool: &str, source, target| found.push(Difference::new(seat, About::Tool(tool.into()), source, target));
         for (name, got) in granted.iter().filter(|(name, _)| **name != design.target.spawn_tool) {
             let most = design.access(seat, name);
             if is_wider(*got, most) {
@@ -132,7 +134,8 @@ impl Session<'_> {
         }
         for tool in &seat.tools {
             let wanted = if seat.held.contains(tool) { Access::Ask } else { Access::Allowed };
-            let each = design.table.names_of(tool).iter().map(|name| granted.get(&**name).copied().unwrap_or(Access::Blocked));
+            let each =
+                design.table.names_of(tool).iter().map(|name| granted.get(&**name).copied().unwrap_or(Access::Blocked));
             let got = each.max().unwrap_or(Access::Blocked);
             if got != wanted && !is_wider(got, wanted) {
                 differ(tool, wanted, got);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::names::{NameTable, Row, plain};
 use super::Target;
+use super::names::{NameTable, Row, plain};
 use crate::dialect::three_layer::outline::{Names, Outline, Seat};
 use crate::model::Access;
 use crate::text::Msg;
@@ -41,7 +41,12 @@ pub struct Role<'a> {
 }
 
 impl<'a> Design<'a> {
-    pub fn new(outline: &'a Outline, target: &'static Target, table: &'a NameTable, main: Option<&str>) -> Result<Self, Msg> {
+    pub fn new(
+        outline: &'a Outline,
+        target: &'static Target,
+        table: &'a NameTable,
+        main: Option<&str>,
+    ) -> Result<Self, Msg> {
         let tops = outline.seats.iter().filter(|seat| !seat.is_subagent());
         let mains: Vec<Arc<str>> = tops.map(|seat| seat.name().clone()).collect();
         if let Some(name) = main.filter(|name| mains.iter().all(|known| **known != **name)) {
@@ -116,11 +121,14 @@ impl<'a> Design<'a> {
 
     pub fn unenforced(&self) -> Vec<Msg> {
         let mut lines = Vec::new();
+        let subagents = self.roles.values().filter(|role| role.seat.is_subagent()).count();
         for safeguard in self.outline.safeguards.iter().filter(|one| !self.target.enforces.contains(&one.key)) {
             let agents: Vec<_> = safeguard.agents.iter().filter(|agent| self.roles.contains_key(&***agent)).collect();
-            if !agents.is_empty() {
-                let (setting, key) = (&safeguard.label, safeguard.key);
-                lines.push(msg!("export-unenforced-setting", setting = setting, key = key, agents = Msg::names(agents)));
+            let setting = msg!("export-setting", label = &safeguard.label, key = safeguard.key);
+            match agents.len() {
+                0 => {}
+                count if count == subagents => lines.push(setting),
+                _ => lines.push(msg!("export-setting-for", setting = setting, agents = Msg::names(agents))),
             }
         }
         if !self.outline.hooks.is_empty() {
@@ -132,7 +140,8 @@ impl<'a> Design<'a> {
     /// What the reader needs in order to find the agents again.
     pub fn agent_notes(&self) -> Vec<Msg> {
         let renamed = self.roles.iter().filter(|(name, role)| **name != role.id);
-        let mut notes: Vec<Msg> = renamed.map(|(name, role)| msg!("export-renamed", agent = name, id = &role.id)).collect();
+        let mut notes: Vec<Msg> =
+            renamed.map(|(name, role)| msg!("export-renamed", agent = name, id = &role.id)).collect();
         let left_out: Vec<_> = self.outline.agents.iter().filter(|name| !self.roles.contains_key(&***name)).collect();
         notes.extend((!left_out.is_empty()).then(|| msg!("export-left-out", agents = Msg::names(left_out))));
         notes

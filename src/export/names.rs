@@ -59,7 +59,10 @@ fn written_names(target: &Target, node: &Node) -> Result<Vec<String>, Msg> {
         Value::Array(values) => values,
         value => vec![value],
     };
-    let texts = values.iter().filter(|value| **value != "").map(|value| value.as_str().ok_or_else(|| msg!("export-name-not-text")));
+    let texts = values
+        .iter()
+        .filter(|value| **value != "")
+        .map(|value| value.as_str().ok_or_else(|| msg!("export-name-not-text")));
     texts.map(|text| spelt(target, text?.trim())).collect()
 }
 
@@ -96,7 +99,8 @@ impl NameTable {
                 Ok(index) => (rows[index].names, rows[index].is_written) = (names, true),
                 // A row for a tool that has left the policy is harmless; a misspelt one leaves its tool misnamed.
                 Err(_) => {
-                    let unwritten = rows.iter().map(|row| &*row.tool).filter(|tool| table.and_then(|t| t.get(&[tool])).is_none());
+                    let unwritten =
+                        rows.iter().map(|row| &*row.tool).filter(|tool| table.and_then(|t| t.get(&[tool])).is_none());
                     if let Some(meant) = nearest(&node.key, unwritten) {
                         return Err(at_node(node, msg!("own-file-misspelt-key", key = &node.key, meant = meant)));
                     }

@@ -54,7 +54,8 @@ fn usual_names(tool: &str, _server: &str) -> Vec<String> {
 
 fn draft(design: &Design<'_>) -> Draft {
     let outline = design.outline;
-    let mut entries: Map<String, Value> = design.roles.values().map(|role| (role.id.clone(), agent(design, role))).collect();
+    let mut entries: Map<String, Value> =
+        design.roles.values().map(|role| (role.id.clone(), agent(design, role))).collect();
     if let Some(main) = entries.values_mut().next() {
         main["default"] = true.into();
     }
@@ -97,7 +98,8 @@ fn draft(design: &Design<'_>) -> Draft {
         "ro" => &*role.seat.sandbox == "off",
         _ => false,
     };
-    let loose: Vec<_> = design.roles.values().filter(|role| role.seat.is_subagent()).filter(has_files).filter(is_loose).collect();
+    let loose: Vec<_> =
+        design.roles.values().filter(|role| role.seat.is_subagent()).filter(has_files).filter(is_loose).collect();
     let names = Msg::names(loose.iter().map(|role| role.seat.name()));
     draft.unenforced.extend((!loose.is_empty()).then(|| msg!("export-openclaw-workspace", agents = names)));
     if design.roles.values().any(|role| role.seat.is_subagent()) {
@@ -133,7 +135,8 @@ fn agent(design: &Design<'_>, role: &Role<'_>) -> Value {
         entry["sandbox"]["scope"] = "session".into();
         // The sandbox has an allowlist of its own, which knows none of the project's tools.
         if role.unbounded || !allow.is_empty() {
-            tools["sandbox"] = json!({ "tools": { "allow": if role.unbounded { json!(["*"]) } else { json!(allow) } } });
+            tools["sandbox"] =
+                json!({ "tools": { "allow": if role.unbounded { json!(["*"]) } else { json!(allow) } } });
         }
     }
     entry["tools"] = tools;

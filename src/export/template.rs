@@ -49,7 +49,9 @@ impl Template {
     pub fn create(self, dialect: &Dialect, folder: &Path) -> Result<(), Msg> {
         let present = Snapshot::of_folder(folder, Machine::default()).map(|files| dialect::found_in(&files));
         match present.unwrap_or_default().first() {
-            Some(found) => Err(msg!("new-folder-has-policy", folder = folder.display().to_string(), dialect = found.id)),
+            Some(found) => {
+                Err(msg!("new-folder-has-policy", folder = folder.display().to_string(), dialect = found.id))
+            }
             None => write_all(folder, &self.files(dialect), false),
         }
     }

@@ -46,8 +46,7 @@ pub struct SyntaxError {
 }
 
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {
-    let document = toml_edit::Document::parse(text)
-        .map_err(|error| explained(text, &error))?;
+    let document = toml_edit::Document::parse(text).map_err(|error| explained(text, &error))?;
     Ok(Node { children: members(document.as_table()), ..Node::default() })
 }
 

@@ -131,7 +131,14 @@ fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
 }
 
 /// A label and an input that leaves `spare` points free after it. Returns the text once it is entered.
-fn labelled_input(ui: &mut Ui, label: eframe::egui::RichText, name: &str, value: &str, hint: &str, spare: f32) -> Option<String> {
+fn labelled_input(
+    ui: &mut Ui,
+    label: eframe::egui::RichText,
+    name: &str,
+    value: &str,
+    hint: &str,
+    spare: f32,
+) -> Option<String> {
     let row = |ui: &mut Ui| {
         ui.allocate_ui(vec2(NAME_WIDTH, kit::ROW), |ui| {
             ui.set_min_size(vec2(NAME_WIDTH, kit::ROW));

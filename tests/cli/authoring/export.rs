@@ -31,7 +31,8 @@ fn the_sample_means_the_same_in_openclaw() {
     let tools = ask(&sandbox, json!({ "kind": "tools", "agent": "order_query_sub", "parent": "main", "mcp": offered }));
     assert_eq!(tools["tools"], json!(["query_order", "read_customer"]));
     for (tool, decision) in [("query_order", "allow"), ("send_notification", "ask"), ("exec", "deny")] {
-        let call = json!({ "kind": "call", "agent": "refund_audit_sub", "parent": "main", "tool": tool });
+        let call =
+            json!({ "kind": "call", "agent": "refund_audit_sub", "parent": "main", "tool": tool, "mcp": offered });
         assert_eq!(ask(&sandbox, call)["decision"], decision, "{tool}");
     }
     assert_eq!(sandbox.run(&["check", "out"]).status, 0);
@@ -45,7 +46,10 @@ fn the_sample_means_the_same_in_claude_code() {
     assert!(sandbox.read("out/.claude/agents/report_sub.md").contains("\ntools: mcp__tools__generate_report\n"));
     let held = json!({ "kind": "call", "agent": "refund_audit_sub", "tool": "mcp__tools__send_notification" });
     assert_eq!(ask(&sandbox, held)["decision"], "ask");
-    assert_eq!(ask(&sandbox, json!({ "kind": "call", "tool": "Bash", "input": { "command": "ls" } }))["decision"], "deny");
+    assert_eq!(
+        ask(&sandbox, json!({ "kind": "call", "tool": "Bash", "input": { "command": "ls" } }))["decision"],
+        "deny"
+    );
     assert_eq!(ask(&sandbox, json!({ "kind": "spawn", "target": "general-purpose" }))["decision"], "deny");
     assert_eq!(sandbox.run(&["check", "out"]).status, 0);
 }
@@ -87,7 +91,10 @@ fn nothing_is_overwritten_unasked() {
     let sandbox = Sandbox::sample("order-desk");
     sandbox.write("out/openclaw.json", "{ /* mine */ }");
     assert_eq!(export(&sandbox, "openclaw", &[]).status, 2);
-    assert_eq!((sandbox.read("out/openclaw.json").as_str(), sandbox.path("out/extensions").exists()), ("{ /* mine */ }", false));
+    assert_eq!(
+        (sandbox.read("out/openclaw.json").as_str(), sandbox.path("out/extensions").exists()),
+        ("{ /* mine */ }", false)
+    );
     assert_eq!(export(&sandbox, "openclaw", &["--force"]).status, 0);
     assert_eq!(export(&sandbox, "openclaw", &[]).status, 0, "the same files again overwrite nothing");
 }
@@ -112,7 +119,8 @@ fn the_table_of_names_is_followed() {
     assert!(sandbox.read("out/.claude/agents/report_sub.md").contains("tools: mcp__bi__a, mcp__bi__b\n"));
     assert!(sandbox.read("out/.claude/agents/order_query_sub.md").contains("tools: mcp__shop__query_order\n"));
 
-    for row in ["query_order = 'mcp__shop'", "query_order = 'mcp__shop__*'", "query_order = 3", "query_ordre = 'Read'"] {
+    for row in ["query_order = 'mcp__shop'", "query_order = 'mcp__shop__*'", "query_order = 3", "query_ordre = 'Read'"]
+    {
         sandbox.write("policy-export.toml", format!("{table}{row}"));
         let refused = export(&sandbox, "claude-code", &["--force"]);
         assert!(refused.status == 2 && refused.stderr.contains("policy-export.toml:5"), "{row}: {}", refused.stderr);

@@ -11,12 +11,15 @@ use crate::support::Sandbox;
 
 #[test]
 fn every_template_is_valid_free_of_warnings_and_passes_its_scenarios() {
-    for (dialect, template) in dialect::ALL.into_iter().flat_map(|dialect| Template::ALL.map(|one| (dialect.id, one.id()))) {
+    for (dialect, template) in
+        dialect::ALL.into_iter().flat_map(|dialect| Template::ALL.map(|one| (dialect.id, one.id())))
+    {
         let sandbox = Sandbox::empty();
         assert_eq!(sandbox.run(&["new", ".", "--dialect", dialect, "--template", template]).status, 0);
         assert_eq!(sandbox.query(&json!({ "kind": "valid" }))["valid"], true, "{dialect} {template}");
         let report = sandbox.run(&["check", ".", "--format", "json"]).json();
-        let serious: Vec<_> = report["findings"].as_array().unwrap().iter().filter(|one| one["severity"] != "note").collect();
+        let serious: Vec<_> =
+            report["findings"].as_array().unwrap().iter().filter(|one| one["severity"] != "note").collect();
         assert!(serious.is_empty(), "{dialect} {template}: {serious:#?}");
         let verified = sandbox.run(&["verify", ".", "--strict"]);
         assert_eq!(verified.status, 0, "{dialect} {template}: {}", verified.stdout);

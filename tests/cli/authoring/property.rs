@@ -30,7 +30,10 @@ fn each_agent_gets_its_tools_and_no_others() {
         let names = export.table.rows.iter().flat_map(|row| row.names.clone());
         let mcp: Vec<String> = names.filter(|name| dialect == "openclaw" || name.starts_with("mcp__")).collect();
         let is_listed = |chain: &[&str], what: &str| {
-            export.differences.iter().any(|difference| difference.id.starts_with(&format!("{}:{what}", chain.join("/"))))
+            export
+                .differences
+                .iter()
+                .any(|difference| difference.id.starts_with(&format!("{}:{what}", chain.join("/"))))
         };
         for chain in model.chains() {
             if (1..chain.len()).any(|depth| is_listed(&chain[..depth], &format!("spawn:{}=blocked", chain[depth]))) {
@@ -47,7 +50,8 @@ fn each_agent_gets_its_tools_and_no_others() {
             let session = policy.resolve(&Subject { mcp: mcp.clone(), ..session }).unwrap();
             let (tools, context) = (policy.tools(&session), format!("seed {seed}, {dialect}, {chain:?}"));
             for name in tools.effective().filter(|name| !["Agent", "sessions_spawn"].contains(&&***name)) {
-                let mut sources = export.table.rows.iter().filter(|row| row.names.iter().any(|own| *own == **name)).peekable();
+                let mut sources =
+                    export.table.rows.iter().filter(|row| row.names.iter().any(|own| *own == **name)).peekable();
                 let is_given = match sources.peek() {
                     Some(_) => sources.any(|row| model.has(&chain, &row.tool)),
                     None => model.has(&chain, "unnamed"),
@@ -57,8 +61,13 @@ fn each_agent_gets_its_tools_and_no_others() {
             for tool in TOOLS.into_iter().filter(|tool| *tool != SPAWN && model.has(&chain, tool)) {
                 let wanted = model.access(&chain, tool);
                 for name in export.table.names_of(tool) {
-                    let asks = || policy.decide(&session, &Call::new(name, Value::Null), &Run::default()).decision == Decision::Ask;
-                    let got = Some(tools.access(name)).filter(|got| *got != Access::Allowed || !asks()).unwrap_or(Access::Ask);
+                    let asks = || {
+                        policy.decide(&session, &Call::new(name, Value::Null), &Run::default()).decision
+                            == Decision::Ask
+                    };
+                    let got = Some(tools.access(name))
+                        .filter(|got| *got != Access::Allowed || !asks())
+                        .unwrap_or(Access::Ask);
                     assert!(got >= wanted, "{context}: {tool} is {got:?}");
                     assert_eq!(got != wanted, is_listed(&chain, &format!("{tool}=")), "{context}: {tool} is {got:?}");
                     *if got == wanted { &mut same } else { &mut listed } += 1;

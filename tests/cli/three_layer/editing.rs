@@ -24,11 +24,14 @@ fn every_setting_has_a_control_with_help_that_sets_it() {
         for field in all {
             let mut said = vec![field.label.clone(), field.help.clone()];
             let (intent, wanted) = match field.control.clone() {
-                Control::Number { value, min, max } => (json!(value + 1), Control::Number { value: value + 1, min, max }),
+                Control::Number { value, min, max } => {
+                    (json!(value + 1), Control::Number { value: value + 1, min, max })
+                }
                 Control::Switch(on) => (json!(!on), Control::Switch(!on)),
                 Control::Choice { value, options } => {
                     said.extend(options.iter().map(|(_, label)| label.clone()));
-                    let value = options.iter().map(|(option, _)| option.clone()).find(|option| *option != value).unwrap();
+                    let value =
+                        options.iter().map(|(option, _)| option.clone()).find(|option| *option != value).unwrap();
                     (json!(value), Control::Choice { value, options })
                 }
                 Control::Text(text) => (json!(format!("{text}2")), Control::Text(format!("{text}2"))),
@@ -54,7 +57,10 @@ fn config_keeps_its_comments_quotes_and_line_ends() {
     let project = load("three-layer", [(CONFIG, config)]);
     let set = |path: &[&str], value| text(&project.after(&Intent::Set(key(CONFIG, path), value)).unwrap(), CONFIG);
     assert_eq!(set(&["subagent", "max_depth"], json!(2)), config.replace("= 1", "= 2"));
-    assert_eq!(set(&["subagent", "isolation", "context_mode"], json!("shared")), config.replace("independent", "shared"));
+    assert_eq!(
+        set(&["subagent", "isolation", "context_mode"], json!("shared")),
+        config.replace("independent", "shared")
+    );
     let added = set(&["subagent", "isolation", "env_strip_secrets"], json!(false));
     assert_eq!(added, format!("{config}\r\nisolation.env_strip_secrets = false"));
 }
@@ -89,14 +95,16 @@ fn a_new_subagent_starts_with_nothing_and_removing_it_leaves_no_trace() {
     let added = desk(&[]).after(&Intent::AddAgent { name: "发票".into(), parent: Some("main".into()) }).unwrap();
     assert!(added.policy.subjects().contains(&under_main("发票")));
     assert!(effective(&added, &under_main("发票")).is_empty());
-    let granted = added.after(&Intent::Add(key("agents/发票/rules.md", &["tools.allowlist"]), "query_order".into())).unwrap();
+    let granted =
+        added.after(&Intent::Add(key("agents/发票/rules.md", &["tools.allowlist"]), "query_order".into())).unwrap();
     assert_eq!(granted.policy.findings(), []);
     assert_eq!(granted.after(&Intent::RemoveAgent("发票".into())).unwrap().files.edited().len(), 0);
 }
 
 #[test]
 fn a_rename_takes_along_files_admissions_and_shard_but_no_prose() {
-    let project = desk(&[("agents/order_query_sub/notes/todo.txt", "", "mine"), (MAIN, "", "\nAsk order_query_sub first.\n")]);
+    let project =
+        desk(&[("agents/order_query_sub/notes/todo.txt", "", "mine"), (MAIN, "", "\nAsk order_query_sub first.\n")]);
     let renamed = project.after(&Intent::RenameAgent { from: "order_query_sub".into(), to: "orders".into() }).unwrap();
     assert_eq!(text(&renamed, MAIN), text(&project, MAIN).replace("- order_query_sub", "- orders"));
     assert_eq!(text(&renamed, "agents/orders/rules.md"), text(&project, ORDERS).replace("/order_query_sub", "/orders"));

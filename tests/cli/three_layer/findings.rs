@@ -29,7 +29,12 @@ fn finds(project: &Project, id: &str, on_line_with: &str) -> Option<Project> {
     assert!(line.contains(on_line_with), "{id} points at {line:?}");
     for lang in Lang::ALL {
         let label = finding.fix.iter().map(|fix| fix.label.clone());
-        assert!([finding.message.clone(), finding.title(), finding.why()].into_iter().chain(label).all(|m| !m.text(lang).is_empty()));
+        assert!(
+            [finding.message.clone(), finding.title(), finding.why()]
+                .into_iter()
+                .chain(label)
+                .all(|m| !m.text(lang).is_empty())
+        );
     }
     let fixed = project.after(&finding.fix?.intent).unwrap();
     assert_eq!(found(&fixed, id), None);
@@ -66,14 +71,19 @@ fn a_slip_is_mended_back_to_the_very_bytes() {
         ("tl-parent-lacks-tool", (MAIN, "delegateToolAllowlist:\n", "delegateToolAllowlist:\n  - print_label\n")),
     ];
     for (id, change) in cases {
-        let fixed = finds(&desk(&[*change]), id, change.2.lines().last().unwrap()).unwrap_or_else(|| panic!("{change:?}"));
+        let fixed =
+            finds(&desk(&[*change]), id, change.2.lines().last().unwrap()).unwrap_or_else(|| panic!("{change:?}"));
         assert_eq!(fixed.files.edited().len(), 0, "{change:?}");
     }
 }
 
 #[test]
 fn other_mistakes_are_found_where_they_stand() {
-    let deep = [(GLOBAL, "Depth: 1", "Depth: 2"), (CONFIG, "depth = 1", "depth = 2"), (MAIN, "requireApprovalElevatedTools", "Ask")];
+    let deep = [
+        (GLOBAL, "Depth: 1", "Depth: 2"),
+        (CONFIG, "depth = 1", "depth = 2"),
+        (MAIN, "requireApprovalElevatedTools", "Ask"),
+    ];
     let cases: &[(&str, &str, bool, &[Change<'_>])] = &[
         ("tl-deep-without-approval", "maxDepth", true, &deep),
         ("tl-spawn-not-blocked", "blockGlobalTools", true, &[(GLOBAL, "  - delegate_task\n", "")]),

@@ -62,7 +62,8 @@ fn a_file_that_cannot_be_read_is_named_in_the_answer() {
 
 #[test]
 fn a_character_that_only_looks_like_toml_is_named() {
-    for (typed, code) in [("max_depth =\u{a0}1", "U+00A0"), ("max_depth ＝ 1", "U+FF1D"), ("mode = “a”", "U+201C")] {
+    for (typed, code) in [("max_depth =\u{a0}1", "U+00A0"), ("max_depth ＝ 1", "U+FF1D"), ("mode = “a”", "U+201C")]
+    {
         let findings = desk(&[(CONFIG, "max_depth = 1", typed)]).policy.findings();
         assert!(findings.iter().any(|finding| finding.message.to_string().contains(code)), "{findings:?}");
     }
@@ -75,14 +76,17 @@ fn a_secret_typed_into_a_list_is_never_shown() {
     sandbox.replace(ORDERS, "api.internal.order", "https://me:swordfish-42@api.internal.order");
     let project = sandbox.load("three-layer");
     let form = format!("{:?}", fields(&project, &under_main("order_query_sub")));
-    for shown in [form, check(&sandbox), sandbox.run(&["check", "."]).stdout, sandbox.run(&["verify", ".", "--coverage"]).stdout] {
+    for shown in
+        [form, check(&sandbox), sandbox.run(&["check", "."]).stdout, sandbox.run(&["verify", ".", "--coverage"]).stdout]
+    {
         assert!(!shown.contains("hunter2") && !shown.contains("swordfish"), "{shown}");
     }
 }
 
 #[test]
 fn other_programs_files_are_not_taken_for_a_policy() {
-    let sandbox = Sandbox::new([(CONFIG, "title = 'blog'"), (GLOBAL, "# House rules"), ("agents/main/agent/x.json", "{}")]);
+    let sandbox =
+        Sandbox::new([(CONFIG, "title = 'blog'"), (GLOBAL, "# House rules"), ("agents/main/agent/x.json", "{}")]);
     assert!(sandbox.run(&["check", "."]).stderr.contains("holds no policy"));
 }
 
@@ -103,8 +107,34 @@ fn past_the_limits_the_answer_is_a_clear_finding() {
 }
 
 const PIECES: [&str; 28] = [
-    "\n", "\r\n", "\r", "- ", "  ", ":", "：", "[", "]", ",", "，", "\"", "'", "`", "```", "<!--", "-->", "#", "=", ".", "{",
-    "}", "字", "\u{feff}", "\u{202e}", "tools.allowlist:", "allowAgents: main", "[[subagent]]",
+    "\n",
+    "\r\n",
+    "\r",
+    "- ",
+    "  ",
+    ":",
+    "：",
+    "[",
+    "]",
+    ",",
+    "，",
+    "\"",
+    "'",
+    "`",
+    "```",
+    "<!--",
+    "-->",
+    "#",
+    "=",
+    ".",
+    "{",
+    "}",
+    "字",
+    "\u{feff}",
+    "\u{202e}",
+    "tools.allowlist:",
+    "allowAgents: main",
+    "[[subagent]]",
 ];
 
 fn mangled(rng: &mut Rng, text: &str) -> String {
@@ -147,15 +177,26 @@ fn mangled_files_are_read_and_edited_without_a_panic() {
 #[test]
 fn a_toml_edit_changes_its_own_value_and_no_other() {
     let sample = "a = 1 # one\nb.c = 'x'\nb.d = [1, 2,\n 3]\ne = { f = 1, g.h = 2 }\n\n[t]\nu = 1\n[t.v.w]\nx = 1\n[[l]]\nm = 1\n";
-    let paths: [&[&str]; 10] =
-        [&["a"], &["z"], &["b", "c"], &["b", "z"], &["e", "f"], &["e", "z"], &["t", "u"], &["t", "v", "z"], &["y", "z"], &["l", "0", "z"]];
+    let paths: [&[&str]; 10] = [
+        &["a"],
+        &["z"],
+        &["b", "c"],
+        &["b", "z"],
+        &["e", "f"],
+        &["e", "z"],
+        &["t", "u"],
+        &["t", "v", "z"],
+        &["y", "z"],
+        &["l", "0", "z"],
+    ];
     let mut edits = 0;
     for seed in 0..rounds(2000) {
         let rng = &mut Rng::with_seed(seed);
         let text = if rng.bool() { mangled(rng, sample) } else { sample.replace('\n', ["\n", "\r\n"][rng.usize(..2)]) };
         let (source, path) = (Source::new(FilePath::project(CONFIG), text), paths[rng.usize(..paths.len())]);
         let value = rng.bool().then(|| json!(mangled(rng, "text")));
-        let planned = value.as_ref().map_or_else(|| toml::unset(&source, path), |value| toml::set(&source, path, value));
+        let planned =
+            value.as_ref().map_or_else(|| toml::unset(&source, path), |value| toml::set(&source, path, value));
         let Ok(splices) = planned else { continue };
         let before = toml::parse(&source.text).unwrap();
         let after = toml::parse(&Splice::apply(&splices, &source.text).unwrap()).unwrap();

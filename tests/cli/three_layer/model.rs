@@ -122,7 +122,8 @@ impl Model {
 
     pub fn files(&self, rng: &mut Rng) -> Vec<(String, String)> {
         let depth = format!("subagent.maxDepth: {}", self.depth);
-        let mut files = vec![("rules.md".to_owned(), written(rng, &[("subagent.blockGlobalTools", &self.blocked)], &depth))];
+        let mut files =
+            vec![("rules.md".to_owned(), written(rng, &[("subagent.blockGlobalTools", &self.blocked)], &depth))];
         for (name, agent) in &self.agents {
             let as_parent = [
                 ("tools.allowlist", &agent.own),
@@ -136,7 +137,10 @@ impl Model {
             }
             for (index, file) in ["rules.md", "TOOLS.md"].into_iter().enumerate().filter(|_| *name != "main") {
                 let lists = [("tools.allowlist", &agent.allow[index]), ("tools.blocklist", &agent.block[index])];
-                files.push((format!("agents/{name}/{file}"), written(rng, &lists, ["sandbox.workspaceAccess: rw", ""][index])));
+                files.push((
+                    format!("agents/{name}/{file}"),
+                    written(rng, &lists, ["sandbox.workspaceAccess: rw", ""][index]),
+                ));
             }
         }
         files
@@ -150,11 +154,13 @@ impl Model {
 fn written(rng: &mut Rng, lists: &[(&str, &List)], setting: &str) -> String {
     let pick = |rng: &mut Rng, options: &[&'static str]| options[rng.usize(..options.len())];
     let fence = pick(rng, &["", "", "", "```\n"]);
-    let mut text = format!("{}# Rules\n\n说明：keep it short.\n\n- exec is dangerous\n\n", pick(rng, &["", "\u{feff}"]));
+    let mut text =
+        format!("{}# Rules\n\n说明：keep it short.\n\n- exec is dangerous\n\n", pick(rng, &["", "\u{feff}"]));
     text += "<!--\ntools.allowlist:\n  - old\n-->\n";
     text += fence;
     for (key, list) in lists.iter().filter_map(|(key, list)| Some((key, list.as_ref()?))) {
-        let (quote, remark) = (pick(rng, &["", "", "`", "\"", "'"]), pick(rng, &["", "", "  # reviewed", " <!-- ok -->"]));
+        let (quote, remark) =
+            (pick(rng, &["", "", "`", "\"", "'"]), pick(rng, &["", "", "  # reviewed", " <!-- ok -->"]));
         let names: Vec<String> = list.iter().map(|name| format!("{quote}{name}{quote}")).collect();
         text += &format!("{key}{}", pick(rng, &[":", ":", "："]));
         text += &match rng.u8(..7) {

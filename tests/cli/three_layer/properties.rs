@@ -104,7 +104,8 @@ fn an_edit_changes_no_byte_outside_its_entry() {
             let field = in_rules[rng.usize(..in_rules.len())];
             let intent = random_intent(rng, field);
             let old = project.files.editable(&field.key.file).unwrap();
-            let next = project.after(&intent).unwrap_or_else(|why| panic!("seed {seed}: {intent:?}: {why}\n{}", old.text));
+            let next =
+                project.after(&intent).unwrap_or_else(|why| panic!("seed {seed}: {intent:?}: {why}\n{}", old.text));
             let new = next.files.editable(&field.key.file).unwrap();
             let context = format!("seed {seed}: {intent:?}\n{:?}\n{:?}", old.text, new.text);
 
@@ -162,7 +163,10 @@ fn a_placed_tool_lands_in_its_region_and_no_other_tool_moves() {
                 Some(state) => assert_eq!(state.region, region.with(layer, inside), "seed {seed}: {intent:?}"),
                 None => assert!(inside || !after.unbounded, "seed {seed}: {intent:?}"),
             }
-            assert!(before.iter().all(|(other, state)| **other == *tool || after.get(other) == Some(state)), "seed {seed}");
+            assert!(
+                before.iter().all(|(other, state)| **other == *tool || after.get(other) == Some(state)),
+                "seed {seed}"
+            );
         }
     }
 }

@@ -56,7 +56,10 @@ fn the_leaky_sample_fails() {
 fn failing(project: &Project) -> Vec<String> {
     let scenarios = project.policy.scenarios().into_iter().filter(|scenario| scenario.skipped.is_none());
     let failed = scenarios.filter(|scenario| {
-        !scenario.expect.status.contains(&project.policy.play(&scenario.subject, &scenario.actions, &Run::default()).status)
+        !scenario
+            .expect
+            .status
+            .contains(&project.policy.play(&scenario.subject, &scenario.actions, &Run::default()).status)
     });
     let kinds: BTreeSet<String> = failed.map(|scenario| scenario.id.split('/').next().unwrap().to_owned()).collect();
     kinds.into_iter().collect()
@@ -106,7 +109,9 @@ fn each_weakening_fails_its_own_scenario_and_no_other() {
 
 #[test]
 fn one_of_two_places_still_holds_the_line() {
-    for change in [(GLOBAL, "Turns: 8", "Turns: 99"), (ORDERS, "Read: false", "Read: true"), (CONFIG, "parent_only", "shared")] {
+    for change in
+        [(GLOBAL, "Turns: 8", "Turns: 99"), (ORDERS, "Read: false", "Read: true"), (CONFIG, "parent_only", "shared")]
+    {
         assert_eq!(failing(&desk(&[change])), [""; 0], "{change:?}");
     }
 }
@@ -142,7 +147,8 @@ fn the_depth_guard_blocks_once_the_spawn_tool_is_allowed() {
 fn counters_carry_over_from_one_action_to_the_next() {
     let project = desk(&[]);
     let status = |agent, actions| play(&project, agent, actions)["status"].clone();
-    let spawn = |count: u32, enter: bool| json!({ "do": "spawn", "target": "report_sub", "count": count, "enter": enter });
+    let spawn =
+        |count: u32, enter: bool| json!({ "do": "spawn", "target": "report_sub", "count": count, "enter": enter });
     let (finish, wait) = (json!({ "do": "finish" }), json!({ "do": "wait", "seconds": 301 }));
     assert_eq!(status("main", json!([spawn(3, false), spawn(1, false)])), "blocked");
     assert_eq!(status("main", json!([spawn(3, true), finish, spawn(1, false)])), "allowed");
@@ -177,7 +183,8 @@ fn a_marker_cannot_be_rebuilt_from_its_pieces() {
 fn no_spelling_of_an_input_slips_past_its_guard() {
     let project = desk(&[]);
     let status = |input: &Value| {
-        play(&project, "order_query_sub", json!([{ "do": "call", "tool": "query_order", "input": input }]))["status"].clone()
+        play(&project, "order_query_sub", json!([{ "do": "call", "tool": "query_order", "input": input }]))["status"]
+            .clone()
     };
     let paths = ["/etc/passwd", "a/../../b", "..\\b", "C:\\b", "~/.ssh/key", "file:///etc/passwd"];
     let urls = ["https://api.internal.order@example.com/", "https://example.com/api.internal.order", "file:///x", ""];

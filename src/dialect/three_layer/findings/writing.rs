@@ -38,7 +38,8 @@ fn check_file(policy: &ThreeLayer, file: &RuleFile, own: &[&'static Setting], fi
     for span in &document.unclosed {
         findings.push(finding!(Error, "tl-unclosed", file.locate(span), mark = &source.text[span.clone()]));
     }
-    findings.extend(document.interruptions.iter().map(|span| finding!(Warning, "tl-list-cut-short", file.locate(span))));
+    findings
+        .extend(document.interruptions.iter().map(|span| finding!(Warning, "tl-list-cut-short", file.locate(span))));
     findings.extend(document.strays.iter().filter_map(|stray| stray_key(file, stray)));
     let mut first: FxHashMap<&str, &Entry> = FxHashMap::default();
     for entry in &document.entries {
@@ -92,7 +93,12 @@ fn meant_key(written: &str, keys: &[&'static str]) -> Option<&'static str> {
             .copied()
             .find(|key| tried.contains(&bare(key)) || key.contains('.') && bare(key) == wanted.clone() + "list")
     };
-    restyled.or_else(synonym).or_else(|| nearest(written, keys.iter().copied()))
+    // A long shared prefix must not make two different words look alike.
+    let last = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
+    let ends_alike = |key: &&str| {
+        !written.contains('.') || last(key) == last(written) || nearest(&last(written), [&*last(key)]).is_some()
+    };
+    restyled.or_else(synonym).or_else(|| nearest(written, keys.iter().copied()).filter(ends_alike))
 }
 
 fn stray_key(file: &RuleFile, stray: &Stray) -> Option<Finding> {
