@@ -17,5 +17,6 @@ pub use chain::{Link, Rules, Ruling, Stage, fired, overlaid};
 pub use controls::{plan, void_events};
 pub use entry::{Declared, Entry, Host};
 pub use mistakes::{crowding, ignored_result, no_effect, same_field, unknown_event};
+pub use modules::with_imports;
 pub use prompt::{contributions, instructions, unrun_parts};
 pub use registry::{Hook, Scripts, State};

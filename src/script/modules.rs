@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::module::Declared;
 use rquickjs::{Ctx, Error, Module};
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::meter::{Halt, Meter};
@@ -50,6 +51,26 @@ pub fn resolve(files: &Snapshot, base: &str, specifier: &str) -> Target {
     }
     target
 }
+
+    /// The file, then the project's scripts that it imports, however indirectly.
+    pub fn with_imports(files: &Snapshot, entry: Arc<Source>) -> Vec<Arc<Source>> {
+        let mut seen = FxHashSet::from_iter([entry.path.clone()]);
+        let mut sources = vec![entry];
+        let mut next = 0;
+        while let Some(source) = sources.get(next).cloned() {
+            next += 1;
+            let script = Script::of(&source);
+            for specifier in script.imports.iter().map(|import| &import.specifier).chain(&script.required) {
+                if let Target::File(found) = resolve(files, &source.path.to_string(), specifier)
+                    && is_script(&found.path)
+                    && seen.insert(found.path.clone())
+                {
+                    sources.push(found);
+                }
+            }
+        }
+        sources
+    }
 
 #[derive(Clone)]
 pub struct Modules {

@@ -8,11 +8,11 @@ use serde_json::{Map, Value};
 
 use super::engine::Engine;
 use super::meter::{Caps, Halt};
-use super::modules::{Target, path_named, resolve};
+use super::modules::{with_imports, path_named};
 use super::session::Memo;
 use super::{Entry, Host};
 use crate::model::Cancel;
-use crate::syntax::script::{Body, Method, Script, Site, is_script};
+use crate::syntax::script::{Body, Method, Script, Site};
 use crate::text::Msg;
 use crate::workspace::{FilePath, Location, ReadError, Source};
 
@@ -157,7 +157,7 @@ impl Scripts {
     ) -> (State, Vec<Registered>) {
         let entry = &self.entries[script];
         let sources = match self.host.files.read(&entry.file) {
-            Ok(source) => self.with_imports(source),
+            Ok(source) => with_imports(&self.host.files, source),
             Err(ReadError::Unreadable(why)) => return (State::Beyond { why, opaque: true }, Vec::new()),
             Err(ReadError::Missing) => return (State::Throws(format!("Cannot find '{}'", entry.file)), Vec::new()),
         };
@@ -203,33 +203,13 @@ impl Scripts {
     /// The files that are imported by an entry which no other entry imports.
     fn helpers(&self) -> FxHashSet<FilePath> {
         let imports = |entry: &Entry| {
-            let sources = self.host.files.read(&entry.file).map(|source| self.with_imports(source)).unwrap_or_default();
+            let sources = self.host.files.read(&entry.file).map(|source| with_imports(&self.host.files, source)).unwrap_or_default();
             Vec::from_iter(sources.iter().skip(1).map(|source| source.path.clone()))
         };
         let imports: Vec<Vec<FilePath>> = self.entries.iter().map(imports).collect();
         let imported: FxHashSet<&FilePath> = imports.iter().flatten().collect();
         let roots = self.entries.iter().zip(&imports).filter(|(entry, _)| !imported.contains(&entry.file));
         roots.flat_map(|(_, files)| files.iter().cloned()).collect()
-    }
-
-    /// The file, then the project's scripts that it imports, however indirectly.
-    fn with_imports(&self, entry: Arc<Source>) -> Vec<Arc<Source>> {
-        let mut seen = FxHashSet::from_iter([entry.path.clone()]);
-        let mut sources = vec![entry];
-        let mut next = 0;
-        while let Some(source) = sources.get(next).cloned() {
-            next += 1;
-            let script = Script::of(&source);
-            for specifier in script.imports.iter().map(|import| &import.specifier).chain(&script.required) {
-                if let Target::File(found) = resolve(&self.host.files, &source.path.to_string(), specifier)
-                    && is_script(&found.path)
-                    && seen.insert(found.path.clone())
-                {
-                    sources.push(found);
-                }
-            }
-        }
-        sources
     }
 
     fn adopt(&mut self, script: usize, registered: Vec<Registered>) {

@@ -67,6 +67,7 @@ change-guard-fails-open = Calls now go on when { $hook } fails on { $event }
 change-guard-fails-shut = Calls now stop when { $hook } fails on { $event }
 change-hook-added = The new hook { $hook } on { $event } can approve calls or act by itself
 change-hook-rewritten = The code of { $hook } on { $event } changed, and only reading it tells what it now does
+change-script-rewritten = The hooks in { $file }, or a file that it imports, changed. Only reading the code tells what they now do
 
 change-accepted = The finding { $id } is newly accepted: { $reason }
 change-capability-dropped = { $tool } is no longer said to give { $capabilities }

@@ -67,6 +67,7 @@ change-guard-fails-open = { $hook } 在 { $event } 上出错时，调用现在�
 change-guard-fails-shut = { $hook } 在 { $event } 上出错时，调用现在会被拦截
 change-hook-added = { $event } 上的新钩子 { $hook } 可以批准调用或自行操作
 change-hook-rewritten = { $event } 上 { $hook } 的代码已改动，需要阅读代码才能知道它现在做什么
+change-script-rewritten = { $file } 中的钩子或它导入的文件已改动，需要阅读代码才能知道它们现在做什么
 
 change-accepted = 问题 { $id } 新近被接受：{ $reason }
 change-capability-dropped = { $tool } 不再被标为具有 { $capabilities }

@@ -31,6 +31,8 @@ pub struct Catalog {
     pub writes: Tried,
     #[serde(rename = "webfetch_without_rules")]
     pub hosts: Tried,
+    #[serde(rename = "bash_without_rules")]
+    pub commands: Tried,
 }
 
 #[derive(Deserialize)]

@@ -1,5 +1,8 @@
 //! Findings, changes, capabilities and the report.
 
+mod capabilities;
 mod check;
+mod diff;
 mod manual;
 mod property;
+mod report;

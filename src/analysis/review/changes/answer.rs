@@ -1,5 +1,7 @@
 //! One version's answer to a question, and how two answers compare.
 
+use std::cmp::Ordering;
+
 use super::Direction;
 use crate::analysis::scenarios;
 pub use crate::analysis::scenarios::describe_call;
@@ -63,13 +65,13 @@ impl Answer {
     }
 
     /// A guard that no longer sees a call widens it, even if another one took its place.
-    pub(super) fn guard_shift(&self, after: &Self) -> Option<Direction> {
-        let lacks = |one: &Self, other: &Self| other.guards.iter().any(|guard| !one.guards.contains(guard));
-        match (lacks(after, self), lacks(self, after)) {
+    pub(super) fn guard_shift(&self, after: &Self, name: &str) -> Option<Direction> {
+        let seen = |answer: &Self| answer.guards.iter().filter(|guard| guard.to_string() == name).count();
+        match seen(self).cmp(&seen(after)) {
             _ if self.decision != after.decision || self.decision == Decision::Deny => None,
-            (true, _) => Some(Direction::Wider),
-            (false, true) => Some(Direction::Narrower),
-            (false, false) => None,
+            Ordering::Greater => Some(Direction::Wider),
+            Ordering::Less => Some(Direction::Narrower),
+            Ordering::Equal => None,
         }
     }
 }

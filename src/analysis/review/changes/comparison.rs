@@ -93,9 +93,10 @@ impl Evidence {
 
 /// What a question is asked to find out.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Focus {
+pub(super) enum Focus<'a> {
     Decision,
-    Guards,
+    /// Whether the handlers of this name see it.
+    Guard(&'a str),
 }
 
 impl<'a> Comparison<'a> {
@@ -161,7 +162,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Puts one question to both versions.
-    pub fn ask(&mut self, session: usize, question: &Question, focus: Focus) -> Option<Shift> {
+    pub fn ask(&mut self, session: usize, question: &Question, focus: Focus<'_>) -> Option<Shift> {
         let (policies, resolved) = (self.policies(), &self.sessions[session].resolved);
         let answers = |run: Run| {
             let run = Run { cancel: self.cancel.clone(), ..run };
@@ -169,13 +170,13 @@ impl<'a> Comparison<'a> {
         };
         let direction = |[before, after]: &[Answer; 2]| match focus {
             Focus::Decision => before.decision_shift(after),
-            Focus::Guards => before.guard_shift(after),
+            Focus::Guard(name) => before.guard_shift(after, name),
         };
         let mut pair = answers(Run::files_only());
         let mut shift = direction(&pair);
         let unrun = pair.iter().any(|answer| !answer.guards.is_empty()) && !matches!(question, Question::Hooks(_));
         let by_files = pair[0].decision_shift(&pair[1]);
-        let worth_running = if focus == Focus::Guards { by_files.is_none() } else { shift == Some(Direction::Wider) };
+        let worth_running = if focus == Focus::Decision { shift == Some(Direction::Wider) } else { by_files.is_none() };
         if unrun && worth_running && self.script_runs > 0 {
             let observed = answers(Run::default());
             if observed != pair {
@@ -194,7 +195,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Asks a class, through one member where that member can answer for the others.
-    fn probe(&mut self, class: usize, questions: &[Question], focus: Focus, evidence: &mut Evidence) {
+    fn probe(&mut self, class: usize, questions: &[Question], focus: Focus<'_>, evidence: &mut Evidence) {
         for question in questions.iter().take_while(|_| !self.cancel.is_cancelled()) {
             let holders = tool_of(question).filter(|_| self.classes[class].len() > 1).map(|tool| self.holders(tool));
             let members = self.classes[class].iter().copied();
@@ -234,7 +235,7 @@ impl<'a> Comparison<'a> {
     pub fn probe_class(
         &mut self,
         class: usize,
-        focus: Focus,
+        focus: Focus<'_>,
         evidence: &mut Evidence,
         questions: impl Fn(&Self, usize) -> Vec<Question>,
     ) {
@@ -252,7 +253,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub fn probe_all(&mut self, focus: Focus, questions: impl Fn(&Self, usize) -> Vec<Question>) -> Evidence {
+    pub fn probe_all(&mut self, focus: Focus<'_>, questions: impl Fn(&Self, usize) -> Vec<Question>) -> Evidence {
         let mut evidence = Evidence::default();
         (0..self.classes.len()).for_each(|class| self.probe_class(class, focus, &mut evidence, &questions));
         evidence

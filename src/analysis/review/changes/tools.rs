@@ -114,14 +114,17 @@ impl Comparison<'_> {
         if inputs.is_empty() {
             inputs.insert(json!({}));
         }
+        let policy = self.policies()[1];
         let extreme = |shift: &Shift| {
             let decisions = [shift.before.decision, shift.after.decision];
             decisions.contains(&Decision::Allow) && decisions.contains(&Decision::Deny)
         };
+        // Where the files name every source of tools, doubt about a tool that none supplies is no news.
+        let is_idle = |shift: &Shift| shift.direction == Direction::Unknown && policy.knows_every_source() && tool == policy.unnamed_tool();
         let mut found = Found::new();
         for input in inputs {
             let question = Question::Call(Call::new(tool, input));
-            let Some(shift) = self.ask(session, &question, Focus::Decision) else { continue };
+            let Some(shift) = self.ask(session, &question, Focus::Decision).filter(|shift| !is_idle(shift)) else { continue };
             if extreme(&shift) {
                 found.retain(|(_, other)| other.direction != shift.direction && other.direction != Direction::Unknown);
                 found.push((question, shift));

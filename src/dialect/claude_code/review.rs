@@ -1,3 +1,0 @@
-//! What a review needs to know beyond the verdicts.
-
-impl crate::model::Review for super::ClaudeCode {}
