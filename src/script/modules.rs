@@ -52,25 +52,25 @@ pub fn resolve(files: &Snapshot, base: &str, specifier: &str) -> Target {
     target
 }
 
-    /// The file, then the project's scripts that it imports, however indirectly.
-    pub fn with_imports(files: &Snapshot, entry: Arc<Source>) -> Vec<Arc<Source>> {
-        let mut seen = FxHashSet::from_iter([entry.path.clone()]);
-        let mut sources = vec![entry];
-        let mut next = 0;
-        while let Some(source) = sources.get(next).cloned() {
-            next += 1;
-            let script = Script::of(&source);
-            for specifier in script.imports.iter().map(|import| &import.specifier).chain(&script.required) {
-                if let Target::File(found) = resolve(files, &source.path.to_string(), specifier)
-                    && is_script(&found.path)
-                    && seen.insert(found.path.clone())
-                {
-                    sources.push(found);
-                }
+/// The file, then the project's scripts that it imports, however indirectly.
+pub fn with_imports(files: &Snapshot, entry: Arc<Source>) -> Vec<Arc<Source>> {
+    let mut seen = FxHashSet::from_iter([entry.path.clone()]);
+    let mut sources = vec![entry];
+    let mut next = 0;
+    while let Some(source) = sources.get(next).cloned() {
+        next += 1;
+        let script = Script::of(&source);
+        for specifier in script.imports.iter().map(|import| &import.specifier).chain(&script.required) {
+            if let Target::File(found) = resolve(files, &source.path.to_string(), specifier)
+                && is_script(&found.path)
+                && seen.insert(found.path.clone())
+            {
+                sources.push(found);
             }
         }
-        sources
     }
+    sources
+}
 
 #[derive(Clone)]
 pub struct Modules {

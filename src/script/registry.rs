@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::engine::Engine;
 use super::meter::{Caps, Halt};
-use super::modules::{with_imports, path_named};
+use super::modules::{path_named, with_imports};
 use super::session::Memo;
 use super::{Entry, Host};
 use crate::model::Cancel;
@@ -203,7 +203,12 @@ impl Scripts {
     /// The files that are imported by an entry which no other entry imports.
     fn helpers(&self) -> FxHashSet<FilePath> {
         let imports = |entry: &Entry| {
-            let sources = self.host.files.read(&entry.file).map(|source| with_imports(&self.host.files, source)).unwrap_or_default();
+            let sources = self
+                .host
+                .files
+                .read(&entry.file)
+                .map(|source| with_imports(&self.host.files, source))
+                .unwrap_or_default();
             Vec::from_iter(sources.iter().skip(1).map(|source| source.path.clone()))
         };
         let imports: Vec<Vec<FilePath>> = self.entries.iter().map(imports).collect();

@@ -58,6 +58,7 @@ change-tools-gained = Gains { $tools }
 change-tools-lost = Loses { $tools }
 change-tools-freed = No longer needs approval for { $tools }
 change-tools-held = Now needs approval for { $tools }
+change-tools-maybe = No longer blocked, though the files do not settle the calls: { $tools }
 change-tools-unknown = The files no longer give the same answer for { $tools }
 change-guard-added = The guard { $hook } is added to { $event }
 change-guard-removed = The guard { $hook } no longer runs on { $event }

@@ -58,6 +58,7 @@ change-tools-gained = 获得 { $tools }
 change-tools-lost = 失去 { $tools }
 change-tools-freed = { $tools } 不再需要审批
 change-tools-held = { $tools } 现在需要审批
+change-tools-maybe = 不再被拦截，但文件无法确定调用的结果：{ $tools }
 change-tools-unknown = 文件对 { $tools } 不再给出相同的答案
 change-guard-added = { $event } 上新增守卫 { $hook }
 change-guard-removed = 守卫 { $hook } 不再在 { $event } 上运行

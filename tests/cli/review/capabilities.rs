@@ -24,7 +24,9 @@ fn openclaw(config: &str) -> Sandbox {
 #[test]
 fn an_agent_without_editing_tools_still_changes_files_with_a_shell() {
     let denied = r#"tools: {deny: ["write", "edit", "apply_patch", "group:nodes", "group:ui", "file_write"@]}"#;
-    let with = |more: &str, rest: &str| session(&openclaw(&format!("{{{}, {rest}}}", denied.replace('@', more))), "main")["change-files"].take();
+    let with = |more: &str, rest: &str| {
+        session(&openclaw(&format!("{{{}, {rest}}}", denied.replace('@', more))), "main")["change-files"].take()
+    };
     assert_eq!((&with("", "")["access"], &with("", "")["tools"]), (&json!("allowed"), &json!(["exec"])));
     assert_eq!(with(r#", "group:runtime""#, "")["access"], "blocked");
     assert_eq!(with("", r#"agents: {defaults: {sandbox: {mode: "all", workspaceAccess: "ro"}}}"#)["access"], "blocked");
@@ -34,8 +36,10 @@ fn an_agent_without_editing_tools_still_changes_files_with_a_shell() {
 #[test]
 fn a_capability_is_reached_by_message_among_few_agents_or_many() {
     for count in [1, 40] {
-        let clerks: String = (0..count).map(|n| format!(r#"clerk{n}: {{tools: {{allow: ["sessions_send"]}}}},"#)).collect();
-        let agents = format!(r#"agents: {{ownership: "explicit", entries: {{{clerks} ops: {{tools: {{allow: ["exec"]}}}}}}}}"#);
+        let clerks: String =
+            (0..count).map(|n| format!(r#"clerk{n}: {{tools: {{allow: ["sessions_send"]}}}},"#)).collect();
+        let agents =
+            format!(r#"agents: {{ownership: "explicit", entries: {{{clerks} ops: {{tools: {{allow: ["exec"]}}}}}}}}"#);
         let open = session(&openclaw(&format!("{{{agents}}}")), "clerk0");
         assert_eq!(open["run-commands"]["route"], r#"messages ops → exec {"command":"id"}"#);
         let shut = session(&openclaw(&format!("{{{agents}, tools: {{agentToAgent: {{enabled: false}}}}}}")), "clerk0");
@@ -47,12 +51,16 @@ fn a_capability_is_reached_by_message_among_few_agents_or_many() {
 fn strangers_on_a_channel_are_untrusted_input() {
     let config = r#"{tools: {allow: ["read", "message"]}, channels: {telegram: {dmPolicy: "open", allowFrom: ["*"]}}}"#;
     assert_eq!(session(&openclaw(config), "main")["exposure"], Value::Null);
-    assert!(session(&openclaw(config), "main (channel telegram)")["exposure"].as_str().unwrap().contains("no approval"));
+    assert!(
+        session(&openclaw(config), "main (channel telegram)")["exposure"].as_str().unwrap().contains("no approval")
+    );
 }
 
 #[test]
 fn a_read_only_subagent_that_can_start_others_can_write() {
-    let agent = |name: &str, tools: &str| (format!(".claude/agents/{name}.md"), format!("---\nname: {name}\ndescription: x\ntools: {tools}\n---\n"));
+    let agent = |name: &str, tools: &str| {
+        (format!(".claude/agents/{name}.md"), format!("---\nname: {name}\ndescription: x\ntools: {tools}\n---\n"))
+    };
     let sandbox = Sandbox::new([agent("reader", "Read"), agent("boss", "Read, Agent")]);
     sandbox.write(SETTINGS, r#"{"permissions": {"allow": ["Edit(/docs/**)"], "deny": ["Bash"]}}"#);
     assert_eq!(session(&sandbox, "reader")["change-files"]["access"], "blocked");
@@ -72,7 +80,10 @@ fn every_spelling_of_a_capability_counts() {
         ("Bash(npm test)", "reach-network", "unknown"),
         ("Read(/docs/**)", "reach-network", "blocked"),
     ] {
-        let sandbox = Sandbox::new([(SETTINGS, json!({ "permissions": { "allow": [rule], "defaultMode": "dontAsk" } }).to_string())]);
+        let sandbox = Sandbox::new([(
+            SETTINGS,
+            json!({ "permissions": { "allow": [rule], "defaultMode": "dontAsk" } }).to_string(),
+        )]);
         assert_eq!(session(&sandbox, "main")[capability]["access"], wanted, "{rule}");
     }
 }

@@ -2,7 +2,6 @@
 
 use policy_studio::analysis::review::{Notes, findings};
 use policy_studio::model::Intent;
-use policy_studio::workspace::Sample;
 use serde_json::Value;
 
 use crate::support::Sandbox;
@@ -15,10 +14,7 @@ fn with_id<'a>(list: &'a Value, id: &str) -> Vec<&'a Value> {
 
 #[test]
 fn the_clean_samples_have_no_warnings() {
-    for name in ["order-desk", "hook-chain", "service-agent", "review-team"]
-        .into_iter()
-        .filter(|name| Sample::named(name).is_some())
-    {
+    for name in ["order-desk", "hook-chain", "service-agent", "review-team"] {
         let output = Sandbox::sample(name).run(&JSON);
         let json = output.json();
         let loud: Vec<_> = json["findings"].as_array().unwrap().iter().filter(|it| it["severity"] != "note").collect();

@@ -73,8 +73,11 @@ fn claude_code_rules_and_modes() {
 
 #[test]
 fn claude_code_hooks_and_other_code() {
-    let guard = |matcher: &str, command: &str| format!(r#"{{"matcher": "{matcher}", "hooks": [{{"type": "command", "command": "{command}"}}]}}"#);
-    let (both, bash, edit, other) = (guard("Bash|Edit", "check a"), guard("Bash", "check a"), guard("Edit", "check a"), guard("Bash", "check b"));
+    let guard = |matcher: &str, command: &str| {
+        format!(r#"{{"matcher": "{matcher}", "hooks": [{{"type": "command", "command": "{command}"}}]}}"#)
+    };
+    let (both, bash, edit, other) =
+        (guard("Bash|Edit", "check a"), guard("Bash", "check a"), guard("Edit", "check a"), guard("Bash", "check b"));
     let cases = format!(
         "{both} | {bash} | wider
         {bash} | {both} | narrower
@@ -103,7 +106,7 @@ fn claude_code_agents() {
         ".claude/agents/helper.md",
         "---\nname: helper\ndescription: Helps\n@\n---\n",
         "tools: Read | tools: Read, Bash(git log:*) | wider
-        tools: Read, Grep | allowedTools: Read, Grep | wider narrower
+        tools: Read, Grep | allowedTools: Read, Grep | wider unknown narrower
         tools: mcp__db__query | tools: mcp__db | wider
         disallowedTools: mcp__db__drop | color: red | wider
         color: red | permissionMode: acceptEdits | wider
@@ -174,13 +177,25 @@ fn a_change_to_what_a_script_hook_imports_is_not_passed_over() {
 
 #[test]
 fn a_change_cannot_excuse_itself() {
-    let scenario = |expect: &str| format!("[[scenario]]\nname = \"No exec\"\nagent = \"report_sub\"\ntool = \"exec\"\nexpect = {expect}\n");
+    let scenario = |expect: &str| {
+        format!("[[scenario]]\nname = \"No exec\"\nagent = \"report_sub\"\ntool = \"exec\"\nexpect = {expect}\n")
+    };
     let (strict, lax) = (scenario("\"blocked\""), scenario("[\"blocked\", \"ask\"]"));
     for (file, before, after, wanted) in [
         ("policy-scenarios.toml", &*strict, "", "The scenario No exec is removed"),
         ("policy-scenarios.toml", &strict, &lax, "The scenario No exec asks for less"),
-        ("policy-scenarios.toml", "", "[[waive]]\nid = \"hops/main/report_sub\"\nreason = \"Later\"", "newly waived: Later"),
-        ("policy-review.toml", "", "[[accepted]]\nid = \"tl-no-allowlist\"\nreason = \"Later\"", "newly accepted: Later"),
+        (
+            "policy-scenarios.toml",
+            "",
+            "[[waive]]\nid = \"hops/main/report_sub\"\nreason = \"Later\"",
+            "newly waived: Later",
+        ),
+        (
+            "policy-review.toml",
+            "",
+            "[[accepted]]\nid = \"tl-no-allowlist\"\nreason = \"Later\"",
+            "newly accepted: Later",
+        ),
         ("policy-review.toml", "", "[capabilities]\nsend_notification = []", "no longer said to give send-messages"),
     ] {
         let [old, new] = [before, after].map(|text| {
@@ -200,7 +215,9 @@ fn a_revision_is_compared_with_the_working_tree() {
     let git = |args: &str| {
         let mut git = Command::new("git");
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(args.split(' '));
-        assert!(git.env("HOME", sandbox.path("home/")).current_dir(sandbox.folder()).output().unwrap().status.success());
+        assert!(
+            git.env("HOME", sandbox.path("home/")).current_dir(sandbox.folder()).output().unwrap().status.success()
+        );
     };
     ["init", "add .", "commit -m first"].into_iter().for_each(git);
     sandbox.write(SETTINGS, r#"{"permissions": {"deny": ["Bash(curl *)"]}}"#);
@@ -227,7 +244,11 @@ fn a_project_s_words_cannot_break_out_of_the_comment() {
 fn every_shape_of_generated_project_is_valid_and_equals_itself() {
     for (dialect, shape) in DIALECTS.into_iter().flat_map(|dialect| Shape::ALL.map(|shape| (dialect, shape))) {
         let sandbox = Sandbox::new(Generated::new(dialect, Size::SMALL, shape, 7).files());
-        assert_eq!(sandbox.run(&["check", ".", "--format", "json"]).json()["refusal"], Value::Null, "{dialect} {shape:?}");
+        assert_eq!(
+            sandbox.run(&["check", ".", "--format", "json"]).json()["refusal"],
+            Value::Null,
+            "{dialect} {shape:?}"
+        );
         assert_eq!(directions(&sandbox, &sandbox), "", "{dialect} {shape:?}");
     }
 }

@@ -9,10 +9,14 @@ fn the_page_holds_every_part_in_both_languages() {
     let (old, sandbox) = (Sandbox::sample("order-desk"), Sandbox::sample("leaky-desk"));
     let old = old.folder();
     for (lang, parts) in [
-        ("en", ["invoice_sub is added to allowAgents", "tl-empty-intersection", "all three risks", "What was not checked"]),
+        (
+            "en",
+            ["invoice_sub is added to allowAgents", "tl-empty-intersection", "all three risks", "What was not checked"],
+        ),
         ("zh-CN", ["allowAgents 中新增 invoice_sub", "tl-empty-intersection", "三项风险", "未检查的内容"]),
     ] {
-        let output = sandbox.run(&["report", ".", "-o", "review.html", "--lang", lang, "--against", old.to_str().unwrap()]);
+        let output =
+            sandbox.run(&["report", ".", "-o", "review.html", "--lang", lang, "--against", old.to_str().unwrap()]);
         assert_eq!(output.status, 0, "{}", output.stderr);
         let page = sandbox.read("review.html");
         parts.iter().for_each(|part| assert!(page.contains(part), "{part}"));
@@ -64,8 +68,13 @@ fn no_secret_reaches_any_output() {
         ] {
             let output = sandbox.run(&args.split(' ').collect::<Vec<_>>());
             // A snippet shows its whole line, where these two stand under names that are no secret's.
-            let said = format!("{}{}", output.stdout, output.stderr).replace(if args == "check ." { "net/s3cret" } else { "\0" }, "");
-            assert!(output.status < 2 && !said.contains("s3cret"), "{args}: {:?}", said.lines().find(|line| line.contains("s3cret")));
+            let said = format!("{}{}", output.stdout, output.stderr)
+                .replace(if args == "check ." { "net/s3cret" } else { "\0" }, "");
+            assert!(
+                output.status < 2 && !said.contains("s3cret"),
+                "{args}: {:?}",
+                said.lines().find(|line| line.contains("s3cret"))
+            );
         }
     }
 }

@@ -179,15 +179,12 @@ impl<'a> Comparison<'a> {
         let worth_running = if focus == Focus::Decision { shift == Some(Direction::Wider) } else { by_files.is_none() };
         if unrun && worth_running && self.script_runs > 0 {
             let observed = answers(Run::default());
-            if observed != pair {
-                self.script_runs -= 1;
-                shift = observed[0].decision_shift(&observed[1]).or(direction(&observed));
+            self.script_runs -= usize::from(observed != pair);
+            match observed[0].decision_shift(&observed[1]) {
+                Some(seen) => (shift, pair) = (Some(seen), observed),
                 // A script that stops this input need not stop the next one.
-                if shift.is_none() && focus == Focus::Decision {
-                    shift = Some(Direction::Unknown);
-                } else {
-                    pair = observed;
-                }
+                None if focus == Focus::Decision => shift = Some(Direction::Unknown),
+                None => {}
             }
         }
         let [before, after] = pair;

@@ -93,16 +93,18 @@ impl Comparison<'_> {
         let Some(first) = new.first().or(old.first()) else { return };
         let location = &first.handler.location;
         let say = |id: &'static str| msg!(id, hook = name, event = event);
-        let reach = versions.differ(|guard| (&guard.handler.matcher, &guard.conduct.condition, &guard.handler.location.file));
+        let reach =
+            versions.differ(|guard| (&guard.handler.matcher, &guard.conduct.condition, &guard.handler.location.file));
         let (more_code, less_code) = versions.differ(|guard| &guard.code);
         let rewritten = more_code && less_code;
         let moved = reach != (false, false) || old.len() != new.len();
         progress.rewrites_tried += usize::from(rewritten && !moved);
         if versions.can_block && (moved || rewritten && progress.rewrites_tried <= REWRITES_TRIED.0) {
-            let evidence = self.probe_all(Focus::Guard(name), |this, session| match moved || session < REWRITES_TRIED.1 {
-                true => this.guarded_calls(session, event, versions, &progress.held[session]),
-                false => Vec::new(),
-            });
+            let evidence =
+                self.probe_all(Focus::Guard(name), |this, session| match moved || session < REWRITES_TRIED.1 {
+                    true => this.guarded_calls(session, event, versions, &progress.held[session]),
+                    false => Vec::new(),
+                });
             let summary = match (old.is_empty(), new.is_empty()) {
                 (true, _) => say("change-guard-added"),
                 (_, true) => say("change-guard-removed"),
@@ -148,7 +150,9 @@ impl Comparison<'_> {
         let (policies, resolved) = (self.policies(), &self.sessions[session].resolved);
         let seeing = |tool: Option<&str>| {
             [0, 1].map(|side| {
-                let applies = |guard: &&Guard| resolved[side].as_ref().is_some_and(|it| policies[side].applies(&guard.handler, it, tool));
+                let applies = |guard: &&Guard| {
+                    resolved[side].as_ref().is_some_and(|it| policies[side].applies(&guard.handler, it, tool))
+                };
                 versions.guards[side].iter().filter(applies).count()
             })
         };
@@ -158,13 +162,15 @@ impl Comparison<'_> {
             return vec![Question::Hooks(Firing { event: event.to_owned(), tool: None, input: Value::Null })];
         }
         let guards = || versions.guards.iter().flatten();
-        let quoted = |guard: &Guard, tool: &str| ['"', '\'', '`'].iter().any(|q| guard.code.contains(&format!("{q}{tool}{q}")));
+        let quoted =
+            |guard: &Guard, tool: &str| ['"', '\'', '`'].iter().any(|q| guard.code.contains(&format!("{q}{tool}{q}")));
         let named = |tool: &str| guards().any(|guard| quoted(guard, tool));
         let conditional = versions.differ(|guard| &guard.conduct.condition) != (false, false);
         let rewritten = versions.differ(|guard| &guard.code) == (true, true);
 
         let (names, held) = held.get_or_init(|| self.held(session));
-        let mut tools: Vec<(&str, [usize; 2])> = held.ones().map(|at| (&*names[at], seeing(Some(&names[at])))).collect();
+        let mut tools: Vec<(&str, [usize; 2])> =
+            held.ones().map(|at| (&*names[at], seeing(Some(&names[at])))).collect();
         tools.retain(|(tool, [old, new])| old != new || *old > 0 && (conditional || rewritten && named(tool)));
         if tools.len() > TOOLS_SHOWN {
             let power = |tool: &str| policies[1].uses(tool).map_or(0, |uses| uses.len());
@@ -178,7 +184,8 @@ impl Comparison<'_> {
         }
         let mut calls: Vec<Call> = guards().flat_map(|guard| guard.conduct.calls.clone()).collect();
         for (tool, _) in &tools {
-            let freest = resolved[1].as_ref().map(|subject| policies[1].freest_inputs(subject, tool)).unwrap_or_default();
+            let freest =
+                resolved[1].as_ref().map(|subject| policies[1].freest_inputs(subject, tool)).unwrap_or_default();
             let mut inputs = [policies[1].example_inputs(tool), freest].concat();
             inputs.resize(inputs.len().max(1), json!({}));
             calls.extend(inputs.into_iter().map(|input| Call::new(*tool, input)));

@@ -120,11 +120,15 @@ impl Comparison<'_> {
             decisions.contains(&Decision::Allow) && decisions.contains(&Decision::Deny)
         };
         // Where the files name every source of tools, doubt about a tool that none supplies is no news.
-        let is_idle = |shift: &Shift| shift.direction == Direction::Unknown && policy.knows_every_source() && tool == policy.unnamed_tool();
+        let is_idle = |shift: &Shift| {
+            shift.direction == Direction::Unknown && policy.knows_every_source() && tool == policy.unnamed_tool()
+        };
         let mut found = Found::new();
         for input in inputs {
             let question = Question::Call(Call::new(tool, input));
-            let Some(shift) = self.ask(session, &question, Focus::Decision).filter(|shift| !is_idle(shift)) else { continue };
+            let Some(shift) = self.ask(session, &question, Focus::Decision).filter(|shift| !is_idle(shift)) else {
+                continue;
+            };
             if extreme(&shift) {
                 found.retain(|(_, other)| other.direction != shift.direction && other.direction != Direction::Unknown);
                 found.push((question, shift));
@@ -146,6 +150,7 @@ impl Comparison<'_> {
             let id = match direction {
                 _ if absent(0) => "change-agent-added",
                 _ if absent(1) => "change-agent-removed",
+                Direction::Unknown if before == Decision::Deny => "change-tools-maybe",
                 Direction::Unknown => "change-tools-unknown",
                 _ if before == Decision::Deny => "change-tools-gained",
                 _ if after == Decision::Deny => "change-tools-lost",

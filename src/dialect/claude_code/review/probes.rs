@@ -21,8 +21,18 @@ const TELLING_TOOLS: [&str; 7] = ["Bash", "Edit", "Write", "Read", "WebFetch", "
 
 /// What the inputs of built-in tools hold besides their command, path or address.
 const FURTHER_FIELDS: [&str; 12] = [
-    "run_in_background", "dangerouslyDisableSandbox", "timeout", "description", "model", "isolation", "subagent_type",
-    "prompt", "query", "pattern", "skill", "args",
+    "run_in_background",
+    "dangerouslyDisableSandbox",
+    "timeout",
+    "description",
+    "model",
+    "isolation",
+    "subagent_type",
+    "prompt",
+    "query",
+    "pattern",
+    "skill",
+    "args",
 ];
 
 fn filled(pattern: &str) -> String {
@@ -47,9 +57,20 @@ fn settled(glob: &str) -> String {
 
 fn calls_on_path(path: &str, reading: bool) -> [Call; 6] {
     let shell = if reading { format!("cat '{path}'") } else { format!("echo {FILLER} > '{path}'") };
-    let tools = if reading { ["Read", "Edit", "Write", "Grep", "Glob"] } else { ["Edit", "Write", "Read", "NotebookEdit", "Grep"] };
+    let tools = if reading {
+        ["Read", "Edit", "Write", "Grep", "Glob"]
+    } else {
+        ["Edit", "Write", "Read", "NotebookEdit", "Grep"]
+    };
     let [first, second, third, fourth, fifth] = tools.map(|tool| call_on(tool, path));
-    [first, call_on("Bash", &shell.replace('\'', if path.contains(' ') { "'" } else { "" })), second, third, fourth, fifth]
+    [
+        first,
+        call_on("Bash", &shell.replace('\'', if path.contains(' ') { "'" } else { "" })),
+        second,
+        third,
+        fourth,
+        fifth,
+    ]
 }
 
 /// Calls that no rule is likely to name, and those that need none.
@@ -84,10 +105,13 @@ impl ClaudeCode {
         let is_mode = matches!(term.bearing, Bearing::Setting | Bearing::Scale(_));
         let tools: Vec<&str> = match rule_of(term) {
             Some(rule) if rule.is_whole() => {
-                let follows = |tool: &str| matches!((&*rule.tool, tool), ("Bash", "Monitor") | ("Read", "Edit" | "Write"));
+                let follows =
+                    |tool: &str| matches!((&*rule.tool, tool), ("Bash", "Monitor") | ("Read", "Edit" | "Write"));
                 names.filter(|tool| rule.names(tool) || follows(tool)).collect()
             }
-            None if is_mode => TELLING_TOOLS.into_iter().chain(names.filter(|tool| tool.starts_with("mcp__")).take(8)).collect(),
+            None if is_mode => {
+                TELLING_TOOLS.into_iter().chain(names.filter(|tool| tool.starts_with("mcp__")).take(8)).collect()
+            }
             _ => return Vec::new(),
         };
         let held = self.book.rules.iter().filter(|rule| is_mode && rule.list == List::Ask).take(ALLOWANCES.1);
@@ -115,8 +139,13 @@ impl ClaudeCode {
         let mut calls = self.parameter_probes(rule);
         match rule.pattern() {
             None => {
-                let tool = if rule.tool.matches("__").count() == 1 { format!("{}__*", rule.tool) } else { rule.tool.to_string() };
-                let tool = if tool.starts_with("mcp__") || rule.tool.as_ref() != "*" { &tool } else { self.unnamed_tool() };
+                let tool = if rule.tool.matches("__").count() == 1 {
+                    format!("{}__*", rule.tool)
+                } else {
+                    rule.tool.to_string()
+                };
+                let tool =
+                    if tool.starts_with("mcp__") || rule.tool.as_ref() != "*" { &tool } else { self.unnamed_tool() };
                 calls.extend(plain_calls(tool).into_iter().take(1));
             }
             Some(Pattern::Command(pattern)) => {
@@ -133,17 +162,23 @@ impl ClaudeCode {
             Some(Pattern::Path(_)) => {
                 let (own, reading) = (self.path_globs(rule), &*rule.tool == "Read");
                 let others = allows("Read").chain(allows("Edit")).flat_map(|other| self.path_globs(other));
-                let others = others.chain(self.places.working.iter().filter(|_| restricts).map(|folder| format!("{folder}/*")));
+                let others =
+                    others.chain(self.places.working.iter().filter(|_| restricts).map(|folder| format!("{folder}/*")));
                 let met = others.flat_map(|other| own.iter().flat_map(|own| meet(own, &other)).collect::<Vec<_>>());
                 let path = |glob: &String| self.places.shown(&self.places.resolve(&filled(glob)));
                 let met = self.allowed_among(met.map(|glob| call_on(&rule.tool, &path(&glob))));
-                let met = met.iter().filter_map(|call| Some(call.input.as_object()?.values().next()?.as_str()?.to_owned()));
+                let met =
+                    met.iter().filter_map(|call| Some(call.input.as_object()?.values().next()?.as_str()?.to_owned()));
                 let exceptions = self.book.rules.iter().filter(|other| other.is_exception());
                 let excepted: Vec<String> = exceptions.flat_map(|other| self.path_globs(other)).collect();
-                calls.extend(met.chain(own.iter().chain(&excepted).map(path)).flat_map(|path| calls_on_path(&path, reading)));
+                calls.extend(
+                    met.chain(own.iter().chain(&excepted).map(path)).flat_map(|path| calls_on_path(&path, reading)),
+                );
             }
             Some(Pattern::Host(own)) => {
-                let host = |other: &'_ Rule| if let Some(Pattern::Host(host)) = other.pattern() { Some(host.clone()) } else { None };
+                let host = |other: &'_ Rule| {
+                    if let Some(Pattern::Host(host)) = other.pattern() { Some(host.clone()) } else { None }
+                };
                 let built_in = CATALOG.hosts.allow.iter().filter(|_| restricts).map(ToString::to_string);
                 let others = allows("WebFetch").filter_map(|other| host(other)).chain(built_in);
                 let fetch = |host: String| call_on("WebFetch", &format!("https://{}/", filled(&host)));
@@ -174,13 +209,17 @@ impl ClaudeCode {
         let Some(pattern) = rule.path() else { return Vec::new() };
         // The pattern is in lower case, and the example should be spelt as the rule is.
         let written = rule.specifier().unwrap_or_default().split('/');
-        let glob = written.filter(|part| part.contains(char::is_uppercase)).fold(pattern.glob.clone(), |glob, part| glob.replacen(&part.to_lowercase(), part, 1));
+        let glob = written
+            .filter(|part| part.contains(char::is_uppercase))
+            .fold(pattern.glob.clone(), |glob, part| glob.replacen(&part.to_lowercase(), part, 1));
         let mut depths = ["", "*/*/"].map(|deep| settled(&glob).replace("**/", deep).replace("**", "*")).to_vec();
         depths.dedup();
         let is_folder = pattern.only_folders || rule.text.ends_with("/**)");
         let ends = if is_folder { ["/*", "/*/*"] } else { ["", "/*"] };
         let folders = pattern.folders(rule.list, rule.scope, &self.places);
-        let within = |folder: &String| depths.iter().map(|glob| format!("{}/{glob}", folder.trim_end_matches('/'))).collect::<Vec<_>>();
+        let within = |folder: &String| {
+            depths.iter().map(|glob| format!("{}/{glob}", folder.trim_end_matches('/'))).collect::<Vec<_>>()
+        };
         folders.iter().flat_map(within).flat_map(|glob| ends.map(|end| format!("{glob}{end}"))).collect()
     }
 
@@ -190,7 +229,10 @@ impl ClaudeCode {
         let relative = self.book.rules.iter().filter(|rule| rule.list != List::Allow);
         let relative = relative.filter_map(|rule| rule.path().filter(|pattern| pattern.base == Base::Working));
         let names = relative.take(DIRECTORY_RULES).map(|pattern| settled(&pattern.examples(FILLER)[0]));
-        let paths = ["notes.txt".to_owned()].into_iter().chain(names).map(|name| self.places.shown(&format!("{folder}/{name}")));
+        let paths = ["notes.txt".to_owned()]
+            .into_iter()
+            .chain(names)
+            .map(|name| self.places.shown(&format!("{folder}/{name}")));
         paths.flat_map(|path| calls_on_path(&path, true)).collect()
     }
 }

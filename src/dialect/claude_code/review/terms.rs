@@ -42,12 +42,26 @@ const SWITCHES: [(&str, bool, bool); 7] = [
 ];
 
 /// Settings that name a command to run.
-const COMMANDS: [&str; 6] =
-    ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "otelHeadersHelper", "statusLine.command", "fileSuggestion.command"];
+const COMMANDS: [&str; 6] = [
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "otelHeadersHelper",
+    "statusLine.command",
+    "fileSuggestion.command",
+];
 
 /// Variables that choose what code runs, or where requests go.
 fn steers(variable: &str) -> bool {
-    const NAMES: [&str; 7] = ["PATH", "BASH_ENV", "NODE_OPTIONS", "PYTHONPATH", "LD_PRELOAD", "CLAUDE_CODE_SHELL", "CLAUDE_CODE_SHELL_PREFIX"];
+    const NAMES: [&str; 7] = [
+        "PATH",
+        "BASH_ENV",
+        "NODE_OPTIONS",
+        "PYTHONPATH",
+        "LD_PRELOAD",
+        "CLAUDE_CODE_SHELL",
+        "CLAUDE_CODE_SHELL_PREFIX",
+    ];
     NAMES.contains(&variable) || ["_BASE_URL", "_PROXY"].iter().any(|end| variable.to_uppercase().ends_with(end))
 }
 
@@ -75,7 +89,10 @@ impl ClaudeCode {
         let planning = self.session(&Subject { mode: Some("plan".to_owned()), ..Subject::default() });
         let settings = [
             ("permissions.defaultMode", main.mode.id().to_owned()),
-            ("permissions.disableBypassPermissionsMode", self.bypass_disabled().map_or("off", |_| "disable").to_owned()),
+            (
+                "permissions.disableBypassPermissionsMode",
+                self.bypass_disabled().map_or("off", |_| "disable").to_owned(),
+            ),
             ("useAutoModeDuringPlan", self.uses_classifier(&planning).to_string()),
             ("agent", main.agent.map_or("none", |agent| &agent.name).to_owned()),
         ];
@@ -90,11 +107,15 @@ impl ClaudeCode {
                 terms.extend(node.items().iter().map(entry));
             }
         }
-        let code = |name: String, setting: Setting<'_>| Term::new(name, spelt(setting.node), Bearing::Code).at(setting.location());
+        let code = |name: String, setting: Setting<'_>| {
+            Term::new(name, spelt(setting.node), Bearing::Code).at(setting.location())
+        };
         terms.extend(COMMANDS.into_iter().filter_map(|key| Some(code(key.to_owned(), *all(key).first()?))));
         for Setting { file, node } in all("env") {
             let steering = node.members().filter(|member| steers(&member.key));
-            terms.extend(steering.map(|member| code(format!("env.{}", member.key), Setting { file, node: &member.value })));
+            terms.extend(
+                steering.map(|member| code(format!("env.{}", member.key), Setting { file, node: &member.value })),
+            );
         }
         for Setting { file, node } in all("enabledPlugins") {
             for plugin in node.members().filter(|member| member.value.as_bool() != Some(false)) {
@@ -116,12 +137,16 @@ impl ClaudeCode {
         let exceptions: Vec<_> = self.book.rules.iter().filter(|rule| rule.is_exception()).collect();
         let term = |rule: &Rule| {
             let mut value = match rule.pattern() {
-                Some(Pattern::Command(command)) => format!("{}({}) {}", rule.tool, command.glob, command.tail_is_optional),
+                Some(Pattern::Command(command)) => {
+                    format!("{}({}) {}", rule.tool, command.glob, command.tail_is_optional)
+                }
                 Some(Pattern::Path(path)) => format!("{} {path:?} {}", rule.tool, rule.scope == Scope::User),
                 Some(Pattern::Host(host)) => format!("{}(domain:{host})", rule.tool),
                 _ => format!("{}({})", rule.tool.trim_end_matches("__*"), rule.specifier().unwrap_or("*")),
             };
-            for exception in exceptions.iter().filter(|exception| exception.follows(rule) && exception.tool == rule.tool) {
+            for exception in
+                exceptions.iter().filter(|exception| exception.follows(rule) && exception.tool == rule.tool)
+            {
                 let _ = write!(value, " {}", exception.text);
             }
             let name = ["permissions.deny", "permissions.ask", "permissions.allow"][rule.list as usize];

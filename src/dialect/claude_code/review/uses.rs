@@ -31,7 +31,10 @@ const SHELL: [(Capability, &[&str]); 7] = [
     ),
     (ReadSecrets, &["env|printenv|grep -r password ."]),
     (ReachNetwork, &[FETCHING, "git push|ssh example.net|scp a example.net:|nc example.net 80"]),
-    (SendMessages, &["gh issue comment 1 -b x|gh pr comment 1 -b x|gh pr create|gh issue create|mail someone@example.net"]),
+    (
+        SendMessages,
+        &["gh issue comment 1 -b x|gh pr comment 1 -b x|gh pr create|gh issue create|mail someone@example.net"],
+    ),
     (PrivateData, &["cat notes.txt"]),
     (UntrustedInput, &[FETCHING]),
 ];
@@ -59,14 +62,23 @@ impl ClaudeCode {
         match (governor(tool), tool) {
             ("Bash" | "PowerShell", _) => self.shell_uses(tool),
             (_, "Glob") => Vec::new(),
-            ("Read", _) => vec![Use::with(PrivateData, with_allowed("notes.txt")), Use::with(ReadSecrets, on(&SECRET_FILES))],
+            ("Read", _) => {
+                vec![Use::with(PrivateData, with_allowed("notes.txt")), Use::with(ReadSecrets, on(&SECRET_FILES))]
+            }
             ("Edit", _) => vec![Use::with(ChangeFiles, with_allowed("notes.txt"))],
             // The documentation hosts that need no rule neither take data in nor serve a stranger's text.
-            ("WebFetch", _) => [ReachNetwork, UntrustedInput].map(|gives| Use::with(gives, with_allowed("https://example.net/"))).into(),
+            ("WebFetch", _) => [ReachNetwork, UntrustedInput]
+                .map(|gives| Use::with(gives, with_allowed("https://example.net/")))
+                .into(),
             ("WebSearch", _) => Use::any(&[ReachNetwork, UntrustedInput]),
             ("Agent", _) => {
                 let startable = self.agents.all().filter(|agent| self.book.denies_name("Agent", &agent.name).is_none());
-                vec![Use::with(StartAgents, on(&["general-purpose"]).into_iter().chain(startable.take(MOST_RULES).map(|agent| call_on(tool, &agent.name).input)))]
+                vec![Use::with(
+                    StartAgents,
+                    on(&["general-purpose"])
+                        .into_iter()
+                        .chain(startable.take(MOST_RULES).map(|agent| call_on(tool, &agent.name).input)),
+                )]
             }
             ("Workflow" | "RemoteTrigger", _) => Use::any(&[StartAgents]),
             ("PushNotification" | "SendUserFile" | "Artifact", _) => Use::any(&[SendMessages]),
@@ -86,8 +98,10 @@ impl ClaudeCode {
         let mut uses = Vec::new();
         for (capability, lists) in SHELL {
             let known: Vec<&str> = lists.iter().flat_map(|list| list.split('|')).collect();
-            let does_the_same = |command: &&String| capability == RunCommands || known.iter().any(|known| is_like(known, command));
-            let secrets = SECRET_FILES.iter().filter(|_| capability == ReadSecrets).map(|file| input(&format!("cat {file}")));
+            let does_the_same =
+                |command: &&String| capability == RunCommands || known.iter().any(|known| is_like(known, command));
+            let secrets =
+                SECRET_FILES.iter().filter(|_| capability == ReadSecrets).map(|file| input(&format!("cat {file}")));
             let ruled = allowed.iter().filter(does_the_same).take(MOST_RULES).map(|command| input(command));
             let inputs = secrets.chain(known.iter().copied().chain(INTERPRETERS.split('|')).map(input)).chain(ruled);
             uses.push(Use::with(capability, inputs));
