@@ -15,11 +15,16 @@ fn open(sandbox: &Sandbox) -> Window {
     window
 }
 
+/// Draws frames without waiting for the work that is going on.
+#[track_caller]
+fn step_until(window: &mut Window, done: impl Fn(&Window) -> bool) {
+    assert!((0..5000).any(|_| (window.step(), done(window)).1), "it never happened: {:#?}", window.texts());
+}
+
 /// The sample, with a call whose verdict turns on the order of its two hooks.
 fn large_query(sandbox: &Sandbox) -> Window {
     let mut window = open(sandbox);
-    window.fill("Tool", "query_order");
-    window.fill("Input", r#"{"limit": 5000}"#);
+    window.click("A large limit is lowered");
     window.assert_shows("capRows, priority 80, Fails open, hooks/limits.ts:24, Changed it");
     window.assert_shows("No guard stops it");
     window
@@ -112,12 +117,9 @@ fn the_window_answers_while_a_hook_loops() {
     let mut window = Window::start(&sandbox);
     ui::send(&window.ctx, Request::Open(ui::Opening::Folder(sandbox.folder(), None)));
     ui::send(&window.ctx, Request::Command(Command::Show(Tab::Hooks)));
-    let step_until = |window: &mut Window, text: &str| {
-        assert!((0..5000).any(|_| (window.step(), window.shows(text)).1), "no {text:?} in {:#?}", window.texts());
-    };
-    step_until(&mut window, "spin, priority 200");
+    step_until(&mut window, |window| window.shows("spin, priority 200"));
     window.control("spin, ").click_accesskit();
-    step_until(&mut window, "What if it");
+    step_until(&mut window, |window| window.shows("What if it"));
     assert!(kit::jobs_are_running(&window.ctx) && !window.shows("unless spin"));
     window.click("blocks");
     window.assert_shows("Blocked (assumed)");
@@ -138,4 +140,84 @@ fn a_loop_a_memory_hog_and_a_file_read_each_end_in_a_clear_result() {
         window.click(hook);
         window.assert_shows(result);
     }
+}
+
+#[test]
+fn a_plugin_is_switched_on_from_its_dead_hook() {
+    let script = "export default (api) => { api.on('before_tool_call', function stop() { return { block: true }; }, { matcher: ['exec'] }); };";
+    let sandbox = Sandbox::new([
+        ("openclaw.json", "{}"),
+        ("extensions/guard/openclaw.plugin.json", r#"{ "id": "guard", "activation": { "onStartup": true } }"#),
+        ("extensions/guard/index.js", script),
+    ]);
+    let mut window = open(&sandbox);
+    window.click("stop, The gateway does not start");
+    window.click("Plugin guard");
+    window.accept_side_effects();
+    window.click("stop, priority 0, exec");
+    window.assert_shows("extensions/guard/index.js:1, Blocked");
+    window.fill("Tool", "read");
+    window.click("For its call of read");
+    window.assert_shows("No hook applies here");
+}
+
+/// A Claude Code project whose guard notes each run in `runs` beside the project, then does `then`.
+#[cfg(unix)]
+fn with_command(then: &str) -> Sandbox {
+    let guard = serde_json::json!({ "type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR/guard.sh\"" });
+    let settings = serde_json::json!({ "hooks": { "PreToolUse": [{ "matcher": "Bash", "hooks": [guard] }] } });
+    Sandbox::new([(".claude/settings.json", settings.to_string()), ("guard.sh", format!("echo $$ >> ../runs\n{then}\n"))])
+}
+
+#[cfg(unix)]
+fn runs(sandbox: &Sandbox) -> usize {
+    std::fs::read_to_string(sandbox.root().join("runs")).unwrap_or_default().lines().count()
+}
+
+#[cfg(unix)]
+const RUN: &str = "Run the command hooks on this";
+
+#[cfg(unix)]
+#[test]
+fn no_command_runs_without_consent_and_consent_lapses() {
+    let sandbox = with_command("echo 'not today' >&2; exit 2");
+    let mut window = open(&sandbox);
+    window.fill("Input", "ls");
+    window.click("guard.sh, ");
+    window.click("Prompt");
+    window.assert_shows("unless guard.sh");
+    window.click(RUN);
+    window.assert_shows("$CLAUDE_PROJECT_DIR/guard.sh");
+    window.press(Key::Enter);
+    window.click("Cancel");
+    assert_eq!(runs(&sandbox), 0);
+
+    window.click(RUN);
+    window.click("Run these commands");
+    window.assert_shows("not today");
+    window.fill("Input", "pwd");
+    window.assert_shows("Stale, from before the last change: Blocked");
+    assert_eq!(runs(&sandbox), 1);
+    window.click(RUN);
+    assert_eq!((runs(&sandbox), window.shows("Stale")), (2, false));
+
+    sandbox.replace("guard.sh", "not today", "changed");
+    window.click(RUN);
+    window.assert_shows("has changed since you agreed");
+    assert_eq!(runs(&sandbox), 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn stop_ends_a_hanging_command() {
+    let sandbox = with_command("exec sleep 600");
+    let mut window = open(&sandbox);
+    window.click(RUN);
+    window.control("Run these commands").click_accesskit();
+    step_until(&mut window, |_| runs(&sandbox) == 1);
+    window.click("Stop");
+    let process = std::fs::read_to_string(sandbox.root().join("runs")).unwrap();
+    // One that has ended has no command line, even before it is reaped.
+    window.wait_until(|_| std::fs::read(format!("/proc/{}/cmdline", process.trim())).unwrap_or_default().is_empty());
+    window.assert_shows("unless guard.sh");
 }

@@ -24,7 +24,7 @@ hooks-later = Run later (Alt+↓)
 
 hooks-pane-handler = Selected hook
 hooks-pane-prompt = Prompt
-hooks-pane-settings = Add and switch
+hooks-pane-settings = Manage hooks
 hooks-select = Select a hook
     .help = See what it did, change its settings, or ask what happens if it fails. Drag a hook to move it in its chain.
 hooks-dead-because = It never fires. { $why }

@@ -21,7 +21,7 @@ hooks-later = 延后运行（Alt+↓）
 
 hooks-pane-handler = 所选钩子
 hooks-pane-prompt = 提示词
-hooks-pane-settings = 添加与开关
+hooks-pane-settings = 管理钩子
 hooks-select = 请选择一个钩子
     .help = 查看它做了什么、修改它的设置，或假设它失败会怎样。拖动钩子可调整它在链中的位置。
 hooks-dead-because = 它永远不会触发。{ $why }

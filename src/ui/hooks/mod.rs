@@ -73,7 +73,7 @@ struct Listing {
     filtered: Board,
     fields: Vec<Field>,
     has_commands: bool,
-    /// A tool of the agent that some guard looks at.
+    /// A tool of the agent that some guard singles out.
     telling_tool: Option<Arc<str>>,
 }
 
@@ -87,7 +87,7 @@ impl Listing {
             Filter::Tool => whole.narrowed(policy, subject, Some(tool).filter(|tool| !tool.is_empty())),
         };
         let on_calls = whole.events.iter().filter(|event| event.can_block && policy.concerns_a_call(&event.name));
-        let guards: Vec<_> = on_calls.flat_map(|event| &event.handlers).take(8).collect();
+        let guards: Vec<_> = on_calls.flat_map(|event| &event.handlers).filter(|it| it.matcher.is_some()).take(8).collect();
         let tools = policy.tools(subject);
         let guarded = |tool: &&Arc<str>| guards.iter().any(|guard| policy.applies(guard, subject, Some(tool)));
         let telling_tool = tools.effective().find(guarded).or(tools.effective().next()).cloned();
@@ -202,8 +202,8 @@ impl View {
         ui.request_repaint();
         match action {
             Action::Select(id) => {
-                if let Some((event, _)) = place_of(&listing.whole, &id) {
-                    self.trial.aim_at(cx, event);
+                if let Some((event, index)) = place_of(&listing.whole, &id) {
+                    self.trial.aim_at(cx, event, &event.handlers[index]);
                 }
                 (self.selected, self.pane) = (Some(id), Pane::Handler);
             }

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::Listing;
 use super::answer::{Answer, Assumptions, Question};
-use crate::model::{Call, Effect, Event, Firing, Run, Step, Tone, Verdict};
+use crate::analysis::scenarios::Saved;
+use crate::model::{Action, Call, Effect, Event, Firing, Handler, Run, Step, Tone, Verdict};
 use crate::text::Msg;
 use crate::ui::kit::{self, Icon, Mark, Memo, tr};
 use crate::ui::{Cx, Request, send};
@@ -96,10 +97,16 @@ impl Trial {
         self.asked.as_ref().and_then(|asked| self.answer.stale(asked)).map_or(&[], |(_, outcome)| &outcome.steps)
     }
 
-    /// Tries whatever reaches this event's handlers.
-    pub fn aim_at(&mut self, cx: &Cx, event: &Event) {
-        let judges_calls = event.can_block && cx.project.policy.concerns_a_call(&event.name);
+    /// Tries something that reaches this handler.
+    pub fn aim_at(&mut self, cx: &Cx, event: &Event, handler: &Handler) {
+        let policy = &cx.project.policy;
+        let judges_calls = event.can_block && policy.concerns_a_call(&event.name);
         self.try_event(cx, (!judges_calls).then(|| event.name.clone()));
+        let reaches = |tool: &str| policy.applies(handler, &cx.subject, Some(tool));
+        let mut tools = cx.tools.effective().chain(cx.tools.iter().map(|(tool, _)| tool));
+        if self.takes_a_tool(cx) && !reaches(self.tool()) && let Some(tool) = tools.find(|tool| reaches(tool)) {
+            (self.tool, self.input) = (tool.to_string(), String::new());
+        }
     }
 
     fn try_event(&mut self, cx: &Cx, event: Option<String>) {
@@ -133,6 +140,8 @@ impl Trial {
         let example = self.example(cx);
         let input = match kit::typed_input(&self.input, example.as_ref()) {
             _ if self.tool().is_empty() && self.takes_a_tool(cx) => Err(msg!("hooks-name-a-tool")),
+            // An empty field shows the example, so that is what the verdict must be about.
+            Ok(Value::Null) => Ok(example.unwrap_or_default()),
             input => input,
         };
         self.refusal = input.as_ref().err().cloned();
@@ -213,5 +222,22 @@ impl Trial {
             }
         }
         kit::paragraph(ui, kit::small(t!("hooks-asked-as", session = cx.subject.label())));
+        self.saved_calls(ui, cx);
+    }
+
+    /// The first few calls that the project keeps as scenarios, to try with one press.
+    fn saved_calls(&mut self, ui: &mut Ui, cx: &Cx) {
+        let saved = Saved::read(&cx.project.files);
+        let calls = saved.scenarios.iter().filter_map(|saved| match saved.scenario.actions.as_slice() {
+            [Action::Call(call)] if saved.scenario.assume.is_empty() => Some((&saved.scenario, call)),
+            _ => None,
+        });
+        for (scenario, call) in calls.take(6) {
+            if kit::button(tr(&scenario.name)).icon(Icon::Bookmark).quiet().small().clicked(ui) {
+                let input = if call.input.is_null() { "{}".to_owned() } else { kit::masked(&call.input.to_string()) };
+                (self.event, self.tool, self.input) = (None, call.tool.clone(), input);
+                send(ui, Request::Select(scenario.subject.clone()));
+            }
+        }
     }
 }
