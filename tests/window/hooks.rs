@@ -166,7 +166,10 @@ fn a_plugin_is_switched_on_from_its_dead_hook() {
 fn with_command(then: &str) -> Sandbox {
     let guard = serde_json::json!({ "type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR/guard.sh\"" });
     let settings = serde_json::json!({ "hooks": { "PreToolUse": [{ "matcher": "Bash", "hooks": [guard] }] } });
-    Sandbox::new([(".claude/settings.json", settings.to_string()), ("guard.sh", format!("echo $$ >> ../runs\n{then}\n"))])
+    Sandbox::new([
+        (".claude/settings.json", settings.to_string()),
+        ("guard.sh", format!("echo $$ >> ../runs\n{then}\n")),
+    ])
 }
 
 #[cfg(unix)]

@@ -63,8 +63,8 @@ hooks-consent = Run this project's commands?
 hooks-consent-lapsed = A command or its script has changed since you agreed.
 hooks-consent-place = { $place }{ $scripts ->
         [0] {""}
-        [one] {" "}· names one script
-       *[other] {" "}· names { $scripts } scripts
+        [one] {" "}· uses one file
+       *[other] {" "}· uses { $scripts } files
     }
 hooks-consent-unmask = Show the masked parts
 hooks-consent-agree = Run these commands

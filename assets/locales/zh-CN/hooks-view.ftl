@@ -57,7 +57,7 @@ hooks-consent = 运行此项目的命令？
 hooks-consent-lapsed = 在你同意之后，有命令或其脚本发生了变化。
 hooks-consent-place = { $place }{ $scripts ->
         [0] {""}
-       *[other] {" "}· 引用 { $scripts } 个脚本
+       *[other] {" "}· 用到 { $scripts } 个文件
     }
 hooks-consent-unmask = 显示被遮盖的部分
 hooks-consent-agree = 运行这些命令

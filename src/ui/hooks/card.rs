@@ -18,6 +18,10 @@ pub struct Card<'a> {
     pub movable: bool,
 }
 
+pub fn id(handler: &Handler) -> Id {
+    Id::unique(("hook", &handler.id))
+}
+
 pub fn height(handler: &Handler) -> f32 {
     13.0 + LINE * if handler.matcher.is_some() { 4.0 } else { 3.0 }
 }
@@ -67,7 +71,7 @@ fn fitting(ui: &Ui, location: &Location, width: f32) -> String {
 impl Card<'_> {
     pub fn interact(&self, ui: &Ui, rect: Rect) -> Response {
         let sense = if self.movable { Sense::click_and_drag() } else { Sense::click() };
-        let response = ui.interact(rect, Id::unique(("hook", &self.handler.id)), sense);
+        let response = ui.interact(rect, id(self.handler), sense);
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.selected, self.facts().join(", ")));
         response
     }

@@ -1,5 +1,6 @@
 //! The events from left to right, each with its handlers from top to bottom.
 
+use eframe::egui::text::LayoutJob;
 use eframe::egui::{
     CursorIcon, Id, Key, LayerId, Modifiers, Order, Pos2, Rect, Response, Role, ScrollArea, Sense, Shape, Stroke, Ui,
     UiBuilder, WidgetInfo, pos2, vec2,
@@ -80,8 +81,13 @@ impl Lanes<'_> {
             header(ui, event, lane);
             links(ui, event, lane, &places);
             // What lies a little out of sight is there too, so that the keyboard can reach it.
-            let near = ui.clip_rect().expand2(vec2(f32::INFINITY, 200.0));
-            for index in (0..places.len()).filter(|index| *index == 0 || near.intersects(places[*index])) {
+            let (near, dragged) = (ui.clip_rect().expand(340.0), ui.dragged_id());
+            let is_needed = |index: &usize| {
+                *index == 0
+                    || near.intersects(places[*index])
+                    || dragged.is_some_and(|id| id == card::id(&event.handlers[*index]))
+            };
+            for index in (0..places.len()).filter(is_needed) {
                 action = self.handler(ui, event, &places, index).or(action);
             }
         }
@@ -101,11 +107,11 @@ impl Lanes<'_> {
         if response.dragged() {
             card::dashed(ui, place, Stroke::new(1.0, colors().strong_line));
             carry(ui, &card, &response, places);
-        } else if ui.is_rect_visible(place) {
+        } else {
             card.paint(ui, place, response.hovered());
+            kit::focus_ring(ui, &response, CORNER);
             response = response.on_hover_ui(|ui| drop(ui.label(card.facts().join("\n"))));
         }
-        kit::focus_ring(ui, &response, CORNER);
         if card.movable && response.hovered() {
             ui.set_cursor_icon(CursorIcon::Grab);
         }
@@ -151,8 +157,7 @@ impl Lanes<'_> {
                 lead(ui, &mut line_of(rect, 0), &handler.name, font::bold(12.5), colors.text);
                 lead(ui, &mut line_of(rect, 1), event, font::CODE, colors.muted);
                 let room = line_of(rect, 2);
-                let mut job =
-                    eframe::egui::text::LayoutJob::simple(why.clone(), font::SMALL, colors.text, room.width());
+                let mut job = LayoutJob::simple(why.clone(), font::SMALL, colors.text, room.width());
                 job.wrap.max_rows = 3;
                 ui.painter().galley(room.min + vec2(0.0, 4.0), ui.painter().layout_job(job), colors.text);
                 kit::focus_ring(ui, &response, 0);
@@ -230,18 +235,17 @@ fn carry(ui: &mut Ui, card: &Card<'_>, response: &Response, places: &[Rect]) {
     ui.set_cursor_icon(CursorIcon::Grabbing);
     let origin = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
     let carried = Rect::from_center_size(
-        pos2(response.rect.center().x + pointer.x - origin.x + 10.0, pointer.y),
+        pos2(response.rect.center().x + pointer.x - origin.x + 24.0, pointer.y),
         response.rect.size(),
     );
     let above = UiBuilder::new().layer_id(LayerId::new(Order::Tooltip, response.id)).max_rect(carried);
     let mut above = ui.new_child(above);
     above.set_clip_rect(ui.content_rect());
-    above.multiply_opacity(0.9);
-    card.paint(&above, carried, false);
     if let Some(slot) = slot(places, pointer) {
         let y = places.get(slot).map_or(places[places.len() - 1].bottom() + 5.0, |place| place.top() - 5.0);
         above.painter().hline(places[0].expand(4.0).x_range(), y, Stroke::new(3.0, colors().accent.text));
     }
+    card.paint(&above, carried, false);
     let inside = ui.clip_rect().shrink(24.0).y_range();
     let beyond = pointer.y - inside.clamp(pointer.y);
     if beyond != 0.0 {

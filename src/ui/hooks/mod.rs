@@ -87,7 +87,8 @@ impl Listing {
             Filter::Tool => whole.narrowed(policy, subject, Some(tool).filter(|tool| !tool.is_empty())),
         };
         let on_calls = whole.events.iter().filter(|event| event.can_block && policy.concerns_a_call(&event.name));
-        let guards: Vec<_> = on_calls.flat_map(|event| &event.handlers).filter(|it| it.matcher.is_some()).take(8).collect();
+        let guards: Vec<_> =
+            on_calls.flat_map(|event| &event.handlers).filter(|it| it.matcher.is_some()).take(8).collect();
         let tools = policy.tools(subject);
         let guarded = |tool: &&Arc<str>| guards.iter().any(|guard| policy.applies(guard, subject, Some(tool)));
         let telling_tool = tools.effective().find(guarded).or(tools.effective().next()).cloned();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Rect, Sense, Ui, vec2};
+use eframe::egui::{Label, Rect, Sense, Ui, vec2};
 
 use super::answer::{Answer, Assumptions, Question};
 use crate::model::{PromptPart, Run, Subject, Tone};
@@ -118,7 +118,7 @@ fn column<'a>(ui: &mut Ui, salt: &str, rect: Rect, parts: impl Iterator<Item = &
                     ui.spacing_mut().interact_size.y = 16.0;
                     part.location.iter().for_each(|place| kit::location(ui, place));
                     let size = part.text.as_ref().map(|_| t!("hooks-part-tokens", tokens = *tokens));
-                    ui.label(kit::small(size.unwrap_or_else(|| t!("hook-outcome-unknown"))));
+                    ui.add(Label::new(kit::small(size.unwrap_or_else(|| t!("hook-outcome-unknown")))).extend());
                 });
                 if let Some(text) = part.text.as_ref().filter(|text| !text.is_empty()) {
                     kit::paragraph(ui, kit::code(text).size(11.5));

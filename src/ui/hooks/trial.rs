@@ -104,7 +104,10 @@ impl Trial {
         self.try_event(cx, (!judges_calls).then(|| event.name.clone()));
         let reaches = |tool: &str| policy.applies(handler, &cx.subject, Some(tool));
         let mut tools = cx.tools.effective().chain(cx.tools.iter().map(|(tool, _)| tool));
-        if self.takes_a_tool(cx) && !reaches(self.tool()) && let Some(tool) = tools.find(|tool| reaches(tool)) {
+        if self.takes_a_tool(cx)
+            && !reaches(self.tool())
+            && let Some(tool) = tools.find(|tool| reaches(tool))
+        {
             (self.tool, self.input) = (tool.to_string(), String::new());
         }
     }
