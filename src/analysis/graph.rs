@@ -122,10 +122,11 @@ impl Graph {
         rows.map(|(own, row)| row.count_ones(..) - usize::from(row[own])).sum()
     }
 
-    /// The link lies on a cycle of spawns.
+    /// The link lies on a cycle of spawns, and does not lead deeper.
     pub fn closes_cycle(&self, edge: Edge) -> bool {
-        let [from, to] = [edge.from, edge.to].map(|end| self.agents[end].cycle);
-        edge.kind == LinkKind::Spawn && edge.from != edge.to && from.is_some() && from == to
+        let [from, to] = [edge.from, edge.to].map(|end| &self.agents[end]);
+        let in_cycle = edge.from != edge.to && from.cycle.is_some() && from.cycle == to.cycle;
+        edge.kind == LinkKind::Spawn && in_cycle && to.depth <= from.depth
     }
 
     /// The session that a link reaches: for a spawn, the child under that parent.

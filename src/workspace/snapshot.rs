@@ -109,6 +109,12 @@ impl Snapshot {
         entries.into_iter().collect()
     }
 
+    /// Whether links lead from this path to a place outside its root.
+    pub fn leads_outside(&self, path: &FilePath) -> bool {
+        let real = self.base.real_path(path);
+        real != self.absolute(path) && !real.starts_with(self.base.real_path(&FilePath::new(path.root(), "")))
+    }
+
     /// The files below a folder, at most 12 folders deep. A folder that links make reachable in several
     /// ways is entered once, by the shortest, and a link to a folder above is not followed.
     pub fn walk(&self, folder: &FilePath) -> Vec<FilePath> {

@@ -5,10 +5,12 @@
 mod support;
 
 mod authoring;
+mod delegation;
 mod harness;
 mod hooks;
 mod layers;
 mod mishaps;
+mod openclaw;
 mod presenting;
 mod review;
 mod scenarios;

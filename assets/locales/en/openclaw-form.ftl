@@ -1,5 +1,6 @@
 oc-column-global = Global
 oc-column-agent = Agent
+oc-column-agent-named = Agent · { $agent }
 oc-column-session = Session
 oc-circle-agent = Agent { $agent }
 oc-circle-host = Host session

@@ -1,5 +1,6 @@
 oc-column-global = 全局
 oc-column-agent = 智能体
+oc-column-agent-named = 智能体 · { $agent }
 oc-column-session = 会话
 oc-circle-agent = 智能体 { $agent }
 oc-circle-host = 主机会话

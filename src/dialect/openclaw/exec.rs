@@ -60,13 +60,15 @@ impl<'a> Session<'a> {
 
     /// `exec` stays listed even when every command is refused.
     pub fn refuses_commands(self) -> bool {
-        self.exec_policy().mode() == "deny" || self.exec_host() == "sandbox" && !self.is_sandboxed()
+        let nowhere = self.exec_host() == "sandbox" && !self.is_sandboxed() && !self.may_elevate().0;
+        self.exec_policy().mode() == "deny" || nowhere
     }
 
     pub fn exec_access(self) -> Access {
         match self.exec_policy().mode() {
-            _ if self.refuses_commands() => Access::Conditional,
+            _ if self.refuses_commands() => Access::Blocked,
             _ if self.runs_commands_in_sandbox() => Access::Allowed,
+            _ if self.exec_host() == "sandbox" => Access::Conditional,
             "allowlist" => Access::Conditional,
             "ask" => Access::Ask,
             "auto" => Access::Unknown,

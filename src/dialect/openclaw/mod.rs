@@ -101,9 +101,10 @@ impl Evaluate for OpenClaw {
         let problems = self.problems();
         let paths: std::collections::BTreeSet<&String> = problems.iter().map(|problem| &problem.path).collect();
         Health {
-            refusal: problems
-                .first()
-                .map(|first| msg!("oc-refused", count = problems.len(), place = &first.finding.location)),
+            refusal: problems.first().map(|Problem { finding, .. }| match self.config.left_out {
+                Some(_) => finding.message.clone(),
+                None => msg!("oc-refused", count = problems.len(), place = &finding.location),
+            }),
             paths: paths.into_iter().cloned().collect(),
             personal: self.config.personal.clone(),
             ..Health::default()

@@ -21,14 +21,16 @@ const HEADER: f32 = 28.0;
 /// How near the pointer must come to a link.
 const REACH: f32 = 6.0;
 /// Past these counts, by kind, only the selected agent's links and the shortest ways are drawn.
-const MOST_DRAWN: [usize; 2] = [80, 12];
+const MOST_DRAWN: [usize; 2] = [80, 8];
 /// The most links of the selected agent that are drawn, by kind and direction.
-const MOST_OF_ONE: usize = 16;
+const MOST_OF_ONE: [usize; 2] = [16, 4];
 
 /// The links that are few enough to be read.
 pub struct Drawn {
     edges: IndexSet<Edge>,
     pub is_partial: bool,
+    /// Messages are shown as a mark on each agent that the selected one reaches.
+    marks_messages: bool,
 }
 
 impl Drawn {
@@ -47,10 +49,15 @@ impl Drawn {
                 );
                 own.extend(selected.map(|agent| graph.to(kind, agent).collect()));
             }
-            edges.extend(own.into_iter().filter(|own| own.len() <= MOST_OF_ONE).flatten());
+            edges.extend(own.into_iter().filter(|own| own.len() <= MOST_OF_ONE[kind as usize]).flatten());
         }
         edges.retain(|edge| edge.from != edge.to);
-        Self { is_partial: edges.len() < wanted, edges }
+        let messages = LinkKind::Message as usize;
+        Self {
+            is_partial: edges.len() < wanted,
+            marks_messages: !hidden[messages] && counts[messages] > MOST_DRAWN[messages],
+            edges,
+        }
     }
 }
 
@@ -109,22 +116,22 @@ impl Canvas<'_> {
     }
 
     fn captions(&self, ui: &Ui, grid: Grid) {
-        let caption = |cell: Rect, text: &dyn Fn() -> String, width| {
+        let caption = |cell: Rect, text: &dyn Fn() -> String| {
             if ui.is_rect_visible(cell.expand(HEADER)) {
                 kit::paint_from(
                     ui,
                     cell.left_top() - vec2(0.0, 15.0),
-                    kit::elided(ui, &text(), font::bold(12.0), width),
+                    kit::elided(ui, &text(), font::bold(12.0), cell.width()),
                     colors().muted,
                 );
             }
         };
         let deepest = self.graph.agents.iter().map(|agent| agent.depth).max().unwrap_or(0);
         for depth in (0..=deepest).filter(|_| deepest > 0) {
-            caption(grid.cell(depth, 0.0), &|| t!("delegation-depth", depth = depth), grid.box_width);
+            caption(grid.cell(depth, 0.0), &|| t!("delegation-depth", depth = depth));
         }
         if let Some(row) = self.graph.loners_from {
-            caption(grid.cell(0, row), &|| t!("delegation-loners"), 400.0);
+            caption(grid.cell(0, row), &|| t!("delegation-loners"));
         }
     }
 
@@ -151,7 +158,7 @@ impl Canvas<'_> {
             let (width, strength) = match self.selected {
                 _ if Some(*edge) == pointed.or(self.lit) => (2.6, 1.0),
                 Some(selected) if edge.from == selected || edge.to == selected => (1.6, 1.0),
-                _ => (1.2, 0.55),
+                _ => (1.2, 0.7),
             };
             route.paint(
                 ui.painter(),
@@ -183,7 +190,10 @@ impl Canvas<'_> {
         ui.painter().rect(rect, 8, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
         kit::focus_ring(ui, &response, 8);
         let spawns_itself = self.graph.has(Edge { kind: LinkKind::Spawn, from: index, to: index });
+        let sender = self.selected.filter(|_| self.drawn.marks_messages);
+        let is_messaged = sender.is_some_and(|from| self.graph.has(Edge { kind: LinkKind::Message, from, to: index }));
         let marks = [
+            is_messaged.then_some((Icon::MessageSquare, colors.good.text, "delegation-is-messaged")),
             agent.cycle.map(|_| (Icon::RefreshCw, colors.caution.text, "delegation-in-cycle")),
             spawns_itself.then_some((Icon::Repeat2, colors.muted, "delegation-spawns-itself")),
         ];

@@ -7,6 +7,7 @@ use crate::analysis::graph::{Edge, Graph};
 use crate::model::Tone;
 use crate::text::Msg;
 use crate::ui::kit::{self, Icon, Mark};
+use crate::ui::request::{Request, send};
 
 pub enum Line {
     Heading(Msg),
@@ -32,7 +33,10 @@ pub fn lines(graph: &Graph, agent: usize) -> Vec<Line> {
 pub fn show(ui: &mut Ui, graph: &Graph, selected: usize, lines: &[Line]) -> Option<Edge> {
     let agent = &graph.agents[selected];
     let depth = |ui: &mut Ui| kit::pill(ui, &t!("delegation-depth", depth = agent.depth), Tone::Muted, None);
-    kit::bar(ui, |ui| kit::line(ui, kit::title(&agent.name)), depth);
+    let names = graph.agents.iter().map(|agent| agent.name.clone());
+    if let (Some(picked), _) = kit::bar(ui, |ui| kit::choice(ui, &t!("delegation-choose"), &agent.name, names), depth) {
+        send(ui, Request::Select(graph.agents[picked].subject.clone()));
+    }
     if let Some(cycle) = agent.cycle {
         let others =
             graph.cycles[cycle].iter().filter(|member| **member != selected).map(|member| &graph.agents[*member].name);

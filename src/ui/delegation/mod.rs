@@ -87,7 +87,12 @@ impl View {
         let lit = kit::card(ui, "details", right, |ui| details::show(ui, graph, selected?, &focus.lines));
         kit::card(ui, "graph", left, |ui| {
             heading(ui, graph, focus.counts, &mut self.hidden);
-            let hint = if focus.drawn.is_partial { t!("delegation-partial") } else { t!("delegation-hint") };
+            let pairs = graph.agents.len() * (graph.agents.len() - 1);
+            let hint = match focus.drawn.is_partial {
+                true if focus.counts[LinkKind::Message as usize] == pairs => t!("delegation-all-message"),
+                true => t!("delegation-partial"),
+                false => t!("delegation-hint"),
+            };
             kit::note(ui, Tone::Muted, hint);
             canvas::Canvas { graph, drawn: &focus.drawn, selected, lit, seek }.show(ui);
         });

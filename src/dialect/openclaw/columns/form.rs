@@ -108,9 +108,13 @@ impl<'a> Form<'a> {
         self.choice(&below(block, "profile"), "profile", "", options)
     }
 
-    /// The three lists of a rule block.
+    /// The lists of a rule block, but for an empty one that cannot stand beside another.
     pub fn rules(self, block: &[String]) -> Vec<Field> {
-        ["allow", "alsoAllow", "deny"].map(|list| self.tool_list(block, list)).into()
+        let usable = |list: &&str| {
+            conflict(self.config, &below(block, list)).is_none()
+                || !inherited(self.config, &below(block, list)).is_empty()
+        };
+        ["deny", "allow", "alsoAllow"].into_iter().filter(usable).map(|list| self.tool_list(block, list)).collect()
     }
 
     fn tool_list(self, block: &[String], list: &str) -> Field {

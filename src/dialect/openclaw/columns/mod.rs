@@ -193,7 +193,10 @@ impl Editing for OpenClaw {
         let agent_ids = self.config.agents().map(|agent| Arc::from(agent.id)).collect();
         let form = Form { config: &self.config, pipeline: &pipeline, agent_ids: &agent_ids };
         Layer::ALL.map(|layer| Column {
-            title: msg!(format!("oc-column-{}", layer_id(layer))),
+            title: match layer {
+                Layer::Middle => msg!("oc-column-agent-named", agent = pipeline.session.agent.id),
+                _ => msg!(format!("oc-column-{}", layer_id(layer))),
+            },
             circle: circle(pipeline.session, layer),
             files: form.files(layer),
             remarks: form.remarks(layer),

@@ -109,7 +109,8 @@ impl<'a> Reader<'a> {
             return Err(msg!("oc-include-too-many", limit = MAX_VALUES));
         }
         let name = name.as_str().ok_or_else(|| msg!("oc-include-not-a-path"))?;
-        let path = in_project(self.files, &from.path.parent(), name);
+        let is_inside = |path: &FilePath| self.sources.contains_key(path) || !self.files.leads_outside(path);
+        let path = in_project(self.files, &from.path.parent(), name).filter(is_inside);
         let path = path.ok_or_else(|| msg!("oc-include-outside", file = name))?;
         if self.open.contains(&path) {
             return Err(msg!("oc-include-cycle", file = &path));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use include::in_project;
 pub use node::{Kind, Node, Read, Spot, Text};
-pub use roster::is_agent_id;
+pub use roster::{MAX_AGENTS, is_agent_id};
 pub use variables::{assignments, env_file};
 
 use crate::model::Finding;
@@ -37,6 +37,8 @@ pub struct Config {
     pub problems: Vec<Problem>,
     /// The variables that were taken from this machine's environment.
     pub personal: Vec<String>,
+    /// The first agent past [`MAX_AGENTS`]. Such a config is shown in part, and not validated.
+    pub left_out: Option<Location>,
     /// Where each agent stands in the roster, by its id in lower case.
     roster: FxHashMap<String, usize>,
 }
@@ -90,10 +92,11 @@ impl Config {
         let mut variables = variables::Variables::new(files, &root);
         variables.fill(&mut root);
         roster::convert(&mut root, &mut problems);
+        let left_out = roster::limit(&mut root);
         let ids = root.at("agents.entries").members().map(|(id, _)| id.to_lowercase());
         let roster = ids.zip(0..).collect();
         let (sources, personal) = (reader.sources.into_values().collect(), variables.personal.into_iter().collect());
-        Self { root, sources, problems, personal, roster }
+        Self { root, sources, problems, personal, left_out, roster }
     }
 
     fn entries(&self) -> &[(Arc<str>, Node)] {

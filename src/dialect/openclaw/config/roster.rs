@@ -6,12 +6,23 @@ use rustc_hash::FxHashSet;
 
 use super::{Kind, Node, Problem, Read};
 use crate::finding;
+use crate::workspace::Location;
+
+pub const MAX_AGENTS: usize = 10_000;
 
 pub fn is_agent_id(id: &str) -> bool {
     let plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
     id.len() <= 64
         && id.bytes().next().is_some_and(plain)
         && id.bytes().all(|byte| plain(byte) || byte == b'_' || byte == b'-')
+}
+
+/// Leaves out the agents past [`MAX_AGENTS`], and tells where the first of them stands.
+pub(super) fn limit(root: &mut Node) -> Option<Location> {
+    let Kind::Object(entries) = &mut root.member_mut("agents")?.member_mut("entries")?.kind else { return None };
+    let first = entries.get(MAX_AGENTS)?.1.key_location();
+    entries.truncate(MAX_AGENTS);
+    Some(first)
 }
 
 /// The runtime converts a list only if all of it is sound. Here every item with an id of its own is kept, to be shown.

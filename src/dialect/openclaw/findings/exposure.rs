@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::super::catalog::{CATALOG, canonical};
-use super::super::config::{Config, Node, Read, path};
+use super::super::config::{Config, Node, Read, below, path};
 use super::super::secrets::{is_literal, names_a_secret};
 use super::super::validate::{key, set};
 use super::super::{OpenClaw, channels};
@@ -182,7 +182,12 @@ fn open_channels(policy: &OpenClaw, found: &mut Found) {
                     agent = agent.id,
                     tools = Msg::names(&risky)
                 );
-                found.add(finding.with_fix(add_to(&path("tools.toolsBySender.*.deny"), &risky)));
+                let block = session
+                    .sender_blocks()
+                    .into_iter()
+                    .next()
+                    .map_or_else(|| path("tools.toolsBySender.*"), |block| block.path);
+                found.add(finding.with_fix(add_to(&below(&block, "deny"), &risky)));
             }
         }
     }

@@ -30,6 +30,10 @@ fn add_to(list: &[String], entries: &[&str]) -> Proposal {
 impl OpenClaw {
     pub(super) fn find(&self) -> Vec<Finding> {
         let mut found = Found::default();
+        let refusals = self.problems().iter().map(|problem| problem.finding.clone());
+        if self.config.left_out.is_some() {
+            return refusals.collect();
+        }
         let subjects = self.every_subject();
         let mut survey = entries::Survey::new(self);
         for subject in &subjects {
@@ -40,6 +44,6 @@ impl OpenClaw {
         survey.report(&mut found);
         exposure::check(self, &mut found);
         files::check(self, &mut found);
-        self.problems().iter().map(|problem| problem.finding.clone()).chain(found.0.into_values()).collect()
+        refusals.chain(found.0.into_values()).collect()
     }
 }

@@ -5,7 +5,7 @@ mod shape;
 
 use serde_json::Value;
 
-use super::config::{Config, Node, Problem, Read, below, main_file, path};
+use super::config::{Config, MAX_AGENTS, Node, Problem, Read, below, main_file, path};
 use super::plugins::Plugin;
 use crate::finding;
 use crate::model::{Intent, Key, Proposal};
@@ -40,6 +40,10 @@ pub fn has_place(path: &[String]) -> bool {
 }
 
 pub fn problems(config: &Config, plugins: &[Plugin]) -> Vec<Problem> {
+    if let Some(place) = config.left_out.clone() {
+        let finding = finding!(Error, "oc-too-many-agents", place, limit = MAX_AGENTS);
+        return vec![Problem { path: "agents.entries".to_owned(), finding }];
+    }
     let mut misfits = Vec::new();
     shape::root().check(&config.root, &mut Vec::new(), &mut misfits);
     let declared = |id: &str| {
