@@ -158,7 +158,7 @@ fn advice_is_adopted_and_then_waived_with_a_reason() {
 
 #[test]
 fn a_command_hook_runs_only_once_it_is_agreed_to() {
-    let hooks = json!({ "PreToolUse": [{ "hooks": [{ "type": "command", "command": "touch ran; exit 2" }] }] });
+    let hooks = json!({ "PreToolUse": [{ "hooks": [{ "type": "command", "command": "echo >> ran; exit 2" }] }] });
     let settings = json!({ "permissions": { "allow": ["Bash(make)"] }, "hooks": hooks });
     let sandbox = Sandbox::new([(".claude/settings.json", settings.to_string())]);
     let mut window = open(&sandbox);

@@ -18,7 +18,7 @@ scenarios-summary = { $counted ->
         [one] { $passed } of 1 scenario passes
        *[other] { $passed } of { $counted } scenarios pass
     }
-scenarios-summary-exposed = { $summary } · advice not met: { $count }
+scenarios-summary-exposed = { $summary } · advice to look at: { $count }
 scenarios-summary-broken = { $summary } · { $file } has an error
 scenarios-checklist = What no setting enforces, and your backend must
 coverage-summary = Scenarios reach { $rules } of { $all_rules } rules and { $hooks } of { $all_hooks } hooks

@@ -172,7 +172,7 @@ impl View {
             };
             kit::bar(ui, heading, |ui| {
                 self.player.controls(ui, &trial.path);
-                if overview.has_commands && unrun.path.has_unrun_hooks() || self.commands.is_working() {
+                if overview.has_commands && unrun.path.first_unrun_hook().is_some() || self.commands.is_working() {
                     ui.add_space(GAP);
                     let observed = self.commands.button(ui, cx, t!("scenarios-run-commands"), with_commands);
                     self.observed = observed.or(self.observed.take());

@@ -25,6 +25,7 @@ pub struct CallPath {
     nodes: Vec<Node>,
     stages: Vec<Stage>,
     end: usize,
+    crux: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +80,7 @@ impl CallPath {
         let deciding = verdict.deciding_step().and_then(|step| verdict.trace.iter().position(|it| it == step));
         let last_reached = || verdict.trace.iter().rposition(|step| step.effect != Effect::NotReached);
         path.end = deciding.or_else(last_reached).unwrap_or_default();
+        path.crux = path.first_unrun_hook().filter(|_| !verdict.depends_on.is_empty()).unwrap_or(path.end);
         path
     }
 
@@ -90,8 +92,8 @@ impl CallPath {
         self.nodes.get(index).map(|node| &node.step)
     }
 
-    pub fn has_unrun_hooks(&self) -> bool {
-        self.nodes.iter().any(|Node { step, .. }| step.handler.is_some() && step.effect == Effect::Unknown)
+    pub fn first_unrun_hook(&self) -> Option<usize> {
+        self.nodes.iter().position(|Node { step, .. }| step.handler.is_some() && step.effect == Effect::Unknown)
     }
 
     /// The step that settled the call, or else the last that it reached.
@@ -99,11 +101,16 @@ impl CallPath {
         self.end
     }
 
+    /// The step on which the answer turns: a hook that was not run, or else the end.
+    pub fn crux(&self) -> usize {
+        self.crux
+    }
+
     /// Fills the room that is left. Returns the step that was pressed.
     pub fn show(&self, ui: &mut Ui, look: Look) -> Option<usize> {
         let measures = self.measure(ui.available_size() - vec2(1.0, 10.0));
         let top = ui.cursor().top();
-        let area = ScrollArea::both().id_salt("call-path").auto_shrink(false).min_scrolled_height(0.0);
+        let area = ScrollArea::both().id_salt("call-path").animated(false).auto_shrink(false).min_scrolled_height(0.0);
         let draw = |ui: &mut Ui| {
             let columns = self.stages.len() as f32 * (measures.width + BETWEEN_COLUMNS) - BETWEEN_COLUMNS;
             let (whole, _) = ui.allocate_exact_size(vec2(columns.max(0.0), measures.height), Sense::hover());
@@ -242,16 +249,15 @@ impl Canvas<'_> {
             _ if response.hovered() => (colors().hover, Stroke::new(1.0, colors().strong_line)),
             _ => (colors().card, Stroke::new(1.0, colors().strong_line)),
         };
+        let in_hand = Stroke::new(2.5, if mark.tone == Tone::Bad { ink.text } else { colors().accent.text });
+        let edge = if index == at { in_hand } else { edge };
         if effect.is_some() && step.evidence == Evidence::Assumed {
             let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
+            let edge = if index == at { edge } else { Stroke::new(1.5, ink.text) };
             ui.painter().rect_filled(rect, 0, fill);
-            ui.painter().extend(Shape::dashed_line(&corners, Stroke::new(1.5, ink.text), 5.0, 4.0));
+            ui.painter().extend(Shape::dashed_line(&corners, edge, 6.0, 4.0));
         } else {
             ui.painter().rect(rect, CORNER, fill, edge, StrokeKind::Inside);
-        }
-        if index == at {
-            let ring = if mark.tone == Tone::Bad { ink.text } else { colors().accent.text };
-            ui.painter().rect_stroke(rect.expand(1.0), CORNER + 1, Stroke::new(1.5, ring), StrokeKind::Outside);
         }
         let is_tall = self.measures.of(node) == TALL;
         let first = rect.top() + if is_tall { 14.5 } else { LOW / 2.0 };

@@ -9,7 +9,7 @@ use crate::ui::kit::{self, Icon, icon_button};
 
 const SECONDS_A_STEP: f64 = 0.7;
 
-/// At first it shows the whole path, with the step that ended it in hand.
+/// At first it shows the whole path, with the step on which the answer turns in hand.
 #[derive(Default)]
 pub struct Player {
     at: Option<usize>,
@@ -23,7 +23,7 @@ pub struct Player {
 
 impl Player {
     pub fn at(&self, path: &CallPath) -> usize {
-        self.at.filter(|at| *at < path.steps()).unwrap_or(path.end())
+        self.at.filter(|at| *at < path.steps()).unwrap_or(path.crux())
     }
 
     pub fn is_playing(&self) -> bool {
@@ -37,7 +37,7 @@ impl Player {
 
     /// Plays from the step in hand or, at the end, from the start.
     pub fn play(&mut self, ui: &Ui, path: &CallPath) {
-        self.step_to(Some(self.at(path)).filter(|at| *at < path.end()).unwrap_or_default());
+        self.step_to(self.at.filter(|at| *at < path.end()).unwrap_or_default());
         self.due = Some(ui.time() + SECONDS_A_STEP);
     }
 

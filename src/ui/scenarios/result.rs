@@ -6,7 +6,7 @@ use eframe::egui::{Align, Layout, Ui};
 
 use super::work::{Overview, Trial};
 use super::{data, fields, standing};
-use crate::analysis::scenarios::{self, Case, Checked, Origin};
+use crate::analysis::scenarios::{self, Case, Checked, Origin, Outcome};
 use crate::model::{Action, Assumption, Effect, Playback, Scenario, Step, Tone};
 use crate::ui::Cx;
 use crate::ui::kit::{self, GAP, Icon, Mark, PADDING, ROW, button, colors, font, tr};
@@ -72,7 +72,8 @@ impl Panel<'_> {
             let (mark, outcome) = standing(checked);
             kit::marked(ui, mark, |ui| {
                 kit::paragraph(ui, kit::strong(outcome).color(mark.color()));
-                let why = tr(&why.clone().unwrap_or_else(|| scenarios::expected(&case.scenario.expect)));
+                let why = why.clone().filter(|_| checked.outcome != Outcome::Unknown || result.is_none());
+                let why = tr(&why.unwrap_or_else(|| scenarios::expected(&case.scenario.expect)));
                 let said_above = result.as_ref().map(|result| tr(&result.verdict.summary)).unwrap_or_default();
                 kit::paragraph(ui, kit::small(why.strip_suffix(&said_above).unwrap_or(&why)));
                 case.location.iter().for_each(|entry| kit::location(ui, entry));
