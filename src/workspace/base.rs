@@ -9,12 +9,19 @@ use super::{Backend, Entry, FilePath, Machine, ReadError, Root, Snapshot, Source
 
 type Read = Result<Arc<Source>, ReadError>;
 
+/// A folder, and how much of it was asked for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Listing {
+    pub folder: FilePath,
+    pub with_files: bool,
+}
+
 pub(super) struct Base {
     pub backend: Arc<dyn Backend>,
     folder: PathBuf,
     pub machine: Machine,
     files: Mutex<FxHashMap<FilePath, Read>>,
-    folders: Mutex<FxHashMap<FilePath, Arc<[Entry]>>>,
+    folders: Mutex<FxHashMap<Listing, Arc<[Entry]>>>,
     real_paths: Mutex<FxHashMap<FilePath, PathBuf>>,
 }
 
@@ -51,14 +58,15 @@ impl Base {
     }
 
     /// Sorted by name.
-    pub fn list(&self, folder: &FilePath) -> Arc<[Entry]> {
+    pub fn list(&self, listing: &Listing) -> Arc<[Entry]> {
         let list = || {
-            let mut entries = self.backend.list(folder, &self.absolute(folder));
+            let mut entries = self.backend.list(&listing.folder, &self.absolute(&listing.folder));
+            entries.retain(|entry| entry.is_folder || listing.with_files);
             entries.sort();
             entries.dedup();
             entries.into()
         };
-        lock(&self.folders).entry(folder.clone()).or_insert_with(list).clone()
+        lock(&self.folders).entry(listing.clone()).or_insert_with(list).clone()
     }
 
     pub fn real_path(&self, folder: &FilePath) -> PathBuf {
@@ -71,8 +79,7 @@ impl Base {
         lock(&self.files).keys().cloned().collect()
     }
 
-    /// The folders that were listed.
-    pub fn folders(&self) -> Vec<FilePath> {
+    pub fn listings(&self) -> Vec<Listing> {
         lock(&self.folders).keys().cloned().collect()
     }
 
@@ -103,7 +110,7 @@ impl Base {
                 _ => changed.push(path),
             }
         }
-        let relisted = self.folders().iter().filter(|folder| self.list(folder) != next.list(folder)).count();
+        let relisted = self.listings().iter().filter(|listing| self.list(listing) != next.list(listing)).count();
         (relisted > 0 || !changed.is_empty()).then_some((next, changed))
     }
 
@@ -111,9 +118,9 @@ impl Base {
     pub fn once_saved(snapshot: &Snapshot) -> Self {
         let next = snapshot.base.unread(snapshot.machine().clone());
         let file = |path: FilePath| (path.clone(), snapshot.read(&path));
-        let folder = |path: FilePath| (path.clone(), snapshot.list(&path).into());
+        let folder = |listing: Listing| (listing.clone(), snapshot.entries(&listing).into());
         lock(&next.files).extend(snapshot.base.files().into_iter().map(file));
-        lock(&next.folders).extend(snapshot.base.folders().into_iter().map(folder));
+        lock(&next.folders).extend(snapshot.base.listings().into_iter().map(folder));
         next
     }
 

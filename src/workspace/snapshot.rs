@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::base::Base;
+use super::base::{Base, Listing};
 use super::{Backend, Change, Disk, Edit, Entry, FilePath, Machine, Memory, ReadError, Root, Scope, Source, Splice};
 use crate::text::Msg;
 
@@ -87,10 +87,19 @@ impl Snapshot {
 
     /// A folder's entries by name; none if it is missing.
     pub fn list(&self, folder: &FilePath) -> Vec<Entry> {
+        self.entries(&Listing { folder: folder.clone(), with_files: true })
+    }
+
+    /// Only its folders, so that a file which comes or goes beside them changes nothing.
+    pub fn subfolders(&self, folder: &FilePath) -> Vec<Entry> {
+        self.entries(&Listing { folder: folder.clone(), with_files: false })
+    }
+
+    pub(super) fn entries(&self, listing @ Listing { folder, with_files }: &Listing) -> Vec<Entry> {
         if !self.in_scope(folder) {
             return Vec::new();
         }
-        let stored = self.base.list(folder);
+        let stored = self.base.list(listing);
         if self.edited.is_empty() {
             return stored.to_vec();
         }
@@ -106,7 +115,7 @@ impl Snapshot {
             }
         }
         entries.extend(below().filter(|(_, present)| *present).map(|(rest, _)| Entry::leading_to(rest)));
-        entries.into_iter().collect()
+        entries.into_iter().filter(|entry| entry.is_folder || *with_files).collect()
     }
 
     /// Whether links lead from this path to a place outside its root.

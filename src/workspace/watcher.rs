@@ -120,10 +120,11 @@ struct Interest {
 impl Interest {
     fn of(base: &Base) -> Self {
         let mut interest = Self::default();
-        for folder in base.folders().into_iter().chain([FilePath::default()]) {
-            interest.add(base, &folder);
+        let folders: Vec<FilePath> = base.listings().into_iter().map(|listing| listing.folder).collect();
+        for folder in folders.iter().chain([&FilePath::default()]) {
+            interest.add(base, folder);
         }
-        for folder in base.folders().iter().flat_map(|folder| base.absolute(folder).canonicalize()) {
+        for folder in folders.iter().flat_map(|folder| base.absolute(folder).canonicalize()) {
             interest.watched.insert(folder.clone());
             interest.listed.insert(folder);
         }

@@ -123,3 +123,14 @@ fn opening_a_folder_looks_into_no_other_folder() {
         assert!(!seen.is_empty() && seen.iter().all(|path| !path.contains("unrelated")), "{}: {seen:?}", sample.name());
     }
 }
+
+#[test]
+fn a_new_file_beside_the_policy_reloads_nothing() {
+    for sample in ["order-desk", "service-agent", "review-team"] {
+        let sandbox = Sandbox::sample(sample);
+        let mut workspace = open(&sandbox);
+        review::findings(&Project::load(dialect::detect(workspace.files()).unwrap(), workspace.files().clone()));
+        sandbox.write("audit.log", "");
+        assert!(!workspace.reload(), "{sample}");
+    }
+}

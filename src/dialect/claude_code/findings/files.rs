@@ -144,8 +144,8 @@ impl ClaudeCode {
                 why = msg!(why)
             ));
         }
-        let top = self.files.list(&FilePath::default());
-        let folders = top.iter().filter(|entry| entry.is_folder && !entry.name.starts_with('.')).take(MAX_SUBFOLDERS);
+        let top = self.files.subfolders(&FilePath::default());
+        let folders = top.iter().filter(|entry| !entry.name.starts_with('.')).take(MAX_SUBFOLDERS);
         let nested = folders.map(|folder| FilePath::project(format!("{}/.claude/settings.json", folder.name)));
         for path in nested.filter(|path| self.files.exists(path)) {
             found.push(finding!(
