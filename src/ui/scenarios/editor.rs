@@ -23,6 +23,8 @@ pub struct Editor {
     steps: Vec<StepDraft>,
     hook: String,
     rule: String,
+    /// The entries that the draft meets on its way, offered for `rule`.
+    rules_met: BTreeSet<String>,
     contexts: Contexts,
     preview: Derived<(u64, Scenario), Checked>,
     refusal: Option<(Scenario, Msg)>,
@@ -37,6 +39,7 @@ impl Editor {
             hook: scenario.expect.hook.clone().unwrap_or_default(),
             rule: scenario.expect.rule.clone().unwrap_or_default(),
             scenario,
+            rules_met: BTreeSet::new(),
             contexts: Contexts::default(),
             preview: Derived::default(),
             refusal: None,
@@ -152,7 +155,7 @@ impl Editor {
             let hooks = overview.hooks.values().chain(&overview.events).map(String::as_str);
             let half = ui.available_width() / 2.0;
             sized(ui, half, |ui| kit::completing(ui, &mut self.hook, &t!("scenarios-expect-hook"), hooks));
-            let rules = overview.coverage.rules.iter().map(|rule| &*rule.name);
+            let rules = self.rules_met.iter().map(String::as_str);
             let rules = rules.filter(|rule| cx.secrets.scrub(rule) == *rule);
             kit::completing(ui, &mut self.rule, &t!("scenarios-expect-rule"), rules);
         });
@@ -172,6 +175,8 @@ impl Editor {
         let Some(checked) = self.preview.get(ui, (cx.revision, scenario.clone()), check) else {
             return kit::note(ui, Tone::Muted, t!("scenarios-running"));
         };
+        let steps = checked.result.iter().flat_map(|result| &result.verdict.trace);
+        self.rules_met = steps.filter_map(|step| step.rule.clone()).collect();
         let (mark, outcome) = standing(checked);
         let detail = checked.why.clone().unwrap_or_else(|| checked.ending());
         let text = t!("scenarios-preview", outcome = outcome, detail = detail);

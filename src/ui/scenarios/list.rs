@@ -1,22 +1,18 @@
 //! The left card: the scenarios with their outcomes, their coverage, and the backend's checklist.
 
-use eframe::egui::text::LayoutJob;
-use eframe::egui::{Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{Response, Role, Sense, Ui, WidgetInfo, pos2};
 use indexmap::IndexMap;
 
+use super::entry::{Entry, height, name_rows, short_name, slot};
 use super::result::Wish;
 use super::work::{Overview, Runner};
-use super::{Shown, standing};
+use super::Shown;
 use crate::analysis::scenarios::{Checked, Covered, Origin, Outcome};
 use crate::model::Tone;
-use crate::text::{Lang, Msg, visible};
-use crate::ui::kit::{self, CORNER, Icon, Mark, Memo, button, colors, elided, font, icon_button, paint_from, tr};
+use crate::text::{Lang, Msg};
+use crate::ui::kit::{self, Icon, Mark, Memo, button, colors, elided, font, icon_button, paint_from, tr};
 use crate::ui::{Cx, Request, send};
 
-/// The height of an entry whose name takes one row, and of each further row.
-const LINE: f32 = 42.0;
-const NAME_ROW: f32 = 16.0;
-const BESIDE_NAME: f32 = 50.0;
 const MOST_NOTES: usize = 3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -74,7 +70,7 @@ impl List {
         }
         match self.page {
             Page::Scenarios => return self.scenarios(ui, overview, shown),
-            Page::Coverage => coverage(ui, cx, overview),
+            Page::Coverage => coverage(ui, overview),
             Page::Backend => checklist(ui, &overview.checklist),
         }
         None
@@ -102,23 +98,21 @@ impl List {
         let sought = self.reveal.then(|| lines.iter().position(is_shown)).flatten();
         self.reveal &= sought.is_none();
         ui.spacing_mut().item_spacing.y = 0.0;
-        let name_rows =
-            *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || name_rows(ui, results));
-        let height = LINE + NAME_ROW * (name_rows - 1) as f32;
+        let name_rows = *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || name_rows(ui, results.iter().map(short_name)));
+        let height = height(name_rows);
         let mut area = kit::scroll("scenarios");
         if let Some(at) = sought {
             area = area.vertical_scroll_offset((at as f32 * height - ui.available_height() / 2.0).max(0.0));
         }
         area.show_rows(ui, height, lines.len(), |ui, range| {
             for (at, line) in range.clone().zip(&lines[range]) {
-                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
                 let sense = if matches!(line, Line::Scenario(_)) { Sense::click() } else { Sense::hover() };
-                let response = ui.interact(rect, ui.scope_id().with(at), sense);
+                let response = slot(ui, at, height, sense);
                 match line {
                     Line::Group { name, passed, played } => {
                         group(ui, &response, &tr(name), &format!("{passed}/{played}"))
                     }
-                    Line::Scenario(index) if entry(ui, &response, &results[*index], is_shown(line), name_rows) => {
+                    Line::Scenario(index) if Entry::of(&results[*index]).show(ui, &response, is_shown(line), name_rows) => {
                         wish = Some(Wish::Select(results[*index].case.clone()));
                     }
                     Line::Scenario(_) => {}
@@ -171,14 +165,6 @@ fn lines(results: &[Checked], sought: &str, only_failing: bool) -> Vec<Line> {
     lines
 }
 
-/// All entries are of one height, so that only those in sight are made. It is the one that most names need.
-fn name_rows(ui: &Ui, results: &[Checked]) -> usize {
-    let sample = &results[..results.len().min(40)];
-    let is_cut =
-        |checked: &&Checked| elided(ui, &short_name(checked), font::BODY, ui.available_width() - BESIDE_NAME).elided;
-    if sample.iter().filter(is_cut).count() * 5 > sample.len() { 2 } else { 1 }
-}
-
 fn group(ui: &Ui, response: &Response, name: &str, count: &str) {
     let rect = response.rect;
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {count}")));
@@ -193,65 +179,7 @@ fn group(ui: &Ui, response: &Response, name: &str, count: &str) {
     );
 }
 
-/// Under its group's heading, "Memory: main › sub reads…" need not name the agent again.
-fn short_name(checked: &Checked) -> String {
-    let (name, group) = (tr(&checked.case.scenario.name), tr(&checked.case.scenario.subject.label()));
-    let shortened = [": ", "："].into_iter().find_map(|colon| {
-        let (kind, rest) = name.split_once(colon).filter(|_| checked.case.origin != Origin::Saved)?;
-        match rest.strip_prefix(&group)? {
-            "" => Some(kind.to_owned()),
-            rest => {
-                Some(format!("{kind}{colon}{}", rest.strip_prefix(' ').filter(|rest| !rest.starts_with(['›', '的']))?))
-            }
-        }
-    });
-    shortened.unwrap_or(name)
-}
-
-/// Returns whether it was pressed.
-fn entry(ui: &Ui, response: &Response, checked: &Checked, selected: bool, name_rows: usize) -> bool {
-    let (rect, name, (mark, outcome)) = (response.rect, tr(&checked.case.scenario.name), standing(checked));
-    let mut ending = tr(&checked.ending());
-    if checked.outcome != Outcome::Pass {
-        ending = format!("{outcome} · {ending}");
-    }
-    response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, selected, t!("cli-step", name = &name, detail = &outcome))
-    });
-    if selected || response.hovered() {
-        ui.painter().rect_filled(
-            rect.shrink(1.0),
-            CORNER,
-            if selected { colors().accent.wash } else { colors().hover },
-        );
-    }
-    let is_adopted = checked.case.origin == Origin::Adopted;
-    let room = rect.width() - if is_adopted { BESIDE_NAME } else { 34.0 };
-    let mut job = LayoutJob::simple(visible(&short_name(checked)).into_owned(), font::BODY, colors().text, room);
-    (job.wrap.max_rows, job.wrap.break_anywhere) = (name_rows, name_rows == 1);
-    let (title, second) = (ui.painter().layout_job(job), elided(ui, &ending, font::SMALL, room));
-    let top_left = pos2(rect.left() + 28.0, (rect.center().y - (title.size().y + NAME_ROW) / 2.0).round());
-    kit::paint_icon(ui, top_left + vec2(-14.0, 8.0), mark.icon, 14.0, mark.color());
-    if is_adopted {
-        kit::paint_icon(
-            ui,
-            pos2(rect.right() - 12.0, top_left.y + 8.0),
-            Icon::BookmarkCheck,
-            13.0,
-            colors().accent.text,
-        );
-    }
-    if title.elided || second.elided {
-        response.clone().on_hover_text(format!("{name}\n{ending}"));
-    }
-    let color = if checked.outcome.falls_short() { mark.color() } else { colors().muted };
-    paint_from(ui, top_left + vec2(0.0, title.size().y + 8.0), second, color);
-    ui.painter().galley(top_left, title, colors().text);
-    kit::focus_ring(ui, response, CORNER);
-    response.clicked()
-}
-
-fn coverage(ui: &mut Ui, cx: &Cx, overview: &Overview) {
+fn coverage(ui: &mut Ui, overview: &Overview) {
     kit::paragraph(ui, kit::strong(tr(&overview.coverage.summary())));
     let gaps: Vec<&Covered> = overview.coverage.gaps().collect();
     if gaps.is_empty() {
@@ -259,12 +187,18 @@ fn coverage(ui: &mut Ui, cx: &Cx, overview: &Overview) {
     }
     kit::paragraph(ui, kit::small(t!("scenarios-coverage-help")));
     let hooks = overview.coverage.hooks.iter().filter(|hook| !hook.reached).count();
-    kit::rows(ui, kit::scroll("coverage"), gaps.len(), |ui, index| {
-        let Covered { name, location, .. } = gaps[index];
-        let row = kit::row(cx.secrets.scrub(name)).font(font::CODE);
-        let row = row.icon(if index < hooks { Icon::Webhook } else { Icon::CircleDashed });
-        if row.trailing(format!("{}:{}", location.file.name(), location.line)).clicked(ui) {
-            send(ui, Request::Reveal(location.clone()));
+    let name_rows = name_rows(ui, gaps.iter().map(|gap| gap.name.clone()));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    kit::scroll("coverage").show_rows(ui, height(name_rows), gaps.len(), |ui, range| {
+        for index in range {
+            let Covered { name, location, .. } = gaps[index];
+            let mark = Mark::new(if index < hooks { Icon::Webhook } else { Icon::CircleDashed }, Tone::Muted);
+            let (name, second) = (kit::masked(name), location.to_string());
+            let entry = Entry { spoken: format!("{name} {second}"), name, second, mark, is_adopted: false };
+            let response = slot(ui, index, height(name_rows), Sense::click());
+            if entry.show(ui, &response, false, name_rows) {
+                send(ui, Request::Reveal(location.clone()));
+            }
         }
     });
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod editor;
+mod entry;
 mod fields;
 mod list;
 mod path;
