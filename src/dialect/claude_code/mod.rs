@@ -34,7 +34,9 @@ pub static DIALECT: Dialect = Dialect {
     id: "claude-code",
     runtime: "Claude Code 2.1.358",
     looks_for: ".claude/",
-    detect: |files| files.subfolders(&FilePath::default()).iter().any(|entry| entry.name == ".claude") || has_managed(files),
+    detect: |files| {
+        files.subfolders(&FilePath::default()).iter().any(|entry| entry.name == ".claude") || has_managed(files)
+    },
     load: |files| Arc::new(ClaudeCode::load(files)),
 };
 

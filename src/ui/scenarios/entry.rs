@@ -70,7 +70,11 @@ impl Entry {
         let (Self { mark, name, second, spoken, is_adopted }, rect) = (self, slot.rect);
         slot.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, &spoken));
         if selected || slot.hovered() {
-            ui.painter().rect_filled(rect.shrink(1.0), CORNER, if selected { colors().accent.wash } else { colors().hover });
+            ui.painter().rect_filled(
+                rect.shrink(1.0),
+                CORNER,
+                if selected { colors().accent.wash } else { colors().hover },
+            );
         }
         let room = rect.width() - if is_adopted { BESIDE_NAME } else { 34.0 };
         let mut job = LayoutJob::simple(visible(&name).into_owned(), font::BODY, colors().text, room);

@@ -3,10 +3,10 @@
 use eframe::egui::{Response, Role, Sense, Ui, WidgetInfo, pos2};
 use indexmap::IndexMap;
 
+use super::Shown;
 use super::entry::{Entry, height, name_rows, short_name, slot};
 use super::result::Wish;
 use super::work::{Overview, Runner};
-use super::Shown;
 use crate::analysis::scenarios::{Checked, Covered, Origin, Outcome};
 use crate::model::Tone;
 use crate::text::{Lang, Msg};
@@ -98,7 +98,9 @@ impl List {
         let sought = self.reveal.then(|| lines.iter().position(is_shown)).flatten();
         self.reveal &= sought.is_none();
         ui.spacing_mut().item_spacing.y = 0.0;
-        let name_rows = *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || name_rows(ui, results.iter().map(short_name)));
+        let name_rows = *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || {
+            name_rows(ui, results.iter().map(short_name))
+        });
         let height = height(name_rows);
         let mut area = kit::scroll("scenarios");
         if let Some(at) = sought {
@@ -112,7 +114,9 @@ impl List {
                     Line::Group { name, passed, played } => {
                         group(ui, &response, &tr(name), &format!("{passed}/{played}"))
                     }
-                    Line::Scenario(index) if Entry::of(&results[*index]).show(ui, &response, is_shown(line), name_rows) => {
+                    Line::Scenario(index)
+                        if Entry::of(&results[*index]).show(ui, &response, is_shown(line), name_rows) =>
+                    {
                         wish = Some(Wish::Select(results[*index].case.clone()));
                     }
                     Line::Scenario(_) => {}

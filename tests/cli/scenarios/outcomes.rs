@@ -1,6 +1,10 @@
 //! What `verify` makes of built-in and saved scenarios.
 
-use policy_studio::model::Intent;
+use policy_studio::analysis::Project;
+use policy_studio::analysis::scenarios::{self, Case, Outcome, Saved};
+use policy_studio::dialect;
+use policy_studio::model::{Intent, Run};
+use policy_studio::workspace::{Sample, Snapshot};
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
@@ -121,7 +125,7 @@ fn a_waiver_excuses_its_scenario_and_follows_a_rename() {
 
     let rename = Intent::RenameAgent { from: "report_sub".into(), to: "报表".into() };
     let renamed = sandbox.load("three-layer").after(&rename).unwrap();
-    let found = policy_studio::analysis::scenarios::verify(&renamed, &Default::default());
+    let found = scenarios::verify(&renamed, &Run::default());
     assert!(found.passed(false) && found.tally(false).waived > 0);
 }
 
@@ -153,4 +157,20 @@ fn coverage_names_what_no_scenario_reaches() {
         "version = 1\n[[scenario]]\nname = 'n'\nagent = 'report_sub'\ntool = 'format_disk'\nexpect = 'blocked'",
     );
     assert!(reached("rules", "format_disk"));
+}
+
+#[test]
+fn a_kept_result_passes_when_it_is_read_back() {
+    for sample in Sample::all() {
+        let files = Snapshot::of_memory(sample.files());
+        let (project, run) = (Project::load(dialect::detect(&files).unwrap(), files), Run::default());
+        let results = scenarios::verify(&project, &run).results;
+        let settled = results.iter().filter(|checked| checked.outcome != Outcome::Unknown).take(25);
+        for scenario in settled.filter_map(|checked| scenarios::pinned(&project, checked, &run)) {
+            let (edit, name) = scenarios::keep(&project.files, &scenario).unwrap();
+            let scenario = Saved::read(&project.files.with(&edit).unwrap()).named(&name).unwrap().scenario.clone();
+            let checked = scenarios::check(&project, Case { scenario, ..Case::default() }, &run);
+            assert_eq!(checked.outcome, Outcome::Pass, "{name}: {:?}", checked.why.map(|why| why.to_string()));
+        }
+    }
 }
