@@ -323,3 +323,25 @@ fn a_png_draws_each_letter_in_both_faces() {
         assert_eq!(pictures.len(), 7, "{style}");
     }
 }
+
+#[test]
+fn a_command_hook_is_not_run_and_its_secret_is_not_shown() {
+    let secret = "ghp_0123456789abcdefghijABCDEFGHIJ012345";
+    let hook = json!({ "type": "command", "command": format!("touch ran; echo {secret}") });
+    let settings = json!({
+        "env": { "GITHUB_TOKEN": secret },
+        "permissions": { "allow": ["Read"], "deny": [format!("Bash(curl -H {secret} *)")] },
+        "hooks": { "PreToolUse": [{ "hooks": [hook] }] },
+    });
+    let sandbox = Sandbox::new([(".claude/settings.json", settings.to_string())]);
+    let mut window = presenting(&sandbox);
+    window.turn(5);
+    let mut seen = window.texts();
+    window.press(Key::E);
+    seen.extend(window.texts());
+    window.press(Key::E);
+    seen.extend(window.walk(Lang::English).concat());
+    assert!(seen.iter().any(|text| text.starts_with("Allowed, unless")), "{seen:#?}");
+    assert_eq!(seen.iter().find(|text| text.contains(&secret[4..14])), None);
+    assert!(!sandbox.path("ran").exists());
+}

@@ -4,6 +4,7 @@ present-lessons = Take a lesson
 present-lesson-lacks = The lesson needs { $name }, which its sample does not have.
 present-begin = Press → to begin
 present-and = { $first } { $next }
+present-list = { $first }, { $next }
 
 present-all = All tools
     .say = Which of these { $count } can { $agent } use? Three layers each have a say.
@@ -30,6 +31,7 @@ present-question = Will this be allowed?
 present-tries = { $agent } tries:
 present-suppose = Suppose that { $hook } { $conduct }.
 present-reveal = Reveal
+present-checks = { $count } checks
 present-deciding = Deciding…
 present-ask-tool = Tool
 present-ask-input = Input, if any
@@ -39,7 +41,7 @@ present-scratch = { $count ->
         [one] 1 scratch edit
        *[other] { $count } scratch edits
     } · R resets
-present-page = What to edit
+present-tools = Tools
 present-close-editor = Close the editor
 present-hook = Hook to edit
 present-no-hook = No hook has settings

@@ -4,6 +4,7 @@ present-lessons = 学习课程
 present-lesson-lacks = 课程需要 { $name }，但它的示例中没有。
 present-begin = 按 → 开始
 present-and = { $first }{ $next }
+present-list = { $first }、{ $next }
 
 present-all = 全部工具
     .say = 在这 { $count } 个工具中，{ $agent } 能用哪些？三层规则各有发言权。
@@ -29,13 +30,14 @@ present-question = 这会被允许吗？
 present-tries = { $agent } 尝试：
 present-suppose = 假设 { $hook } { $conduct }。
 present-reveal = 揭晓
+present-checks = { $count } 项检查
 present-deciding = 正在判定…
 present-ask-tool = 工具
 present-ask-input = 输入（可选）
 present-ask-confirm = 向大家提问
 
 present-scratch = { $count } 处草稿修改 · 按 R 还原
-present-page = 要编辑的内容
+present-tools = 工具
 present-close-editor = 关闭编辑器
 present-hook = 要编辑的钩子
 present-no-hook = 没有可设置的钩子

@@ -126,7 +126,10 @@ impl View {
             kit::empty(ui, Icon::Webhook, &t!("hooks-none-apply"), "");
             return None;
         }
-        match (Lanes { events, dead: &[], steps: &[], selected: None }).show(ui)? {
+        let spare = (ui.available_width() - 340.0 * events.len() as f32).max(0.0);
+        let middle = ui.max_rect().shrink2(eframe::egui::vec2(spare / 2.0, 0.0));
+        let lanes = Lanes { events, dead: &[], steps: &[], selected: None };
+        match kit::within(ui, "slide", middle, |ui| lanes.show(ui))? {
             Action::Select(id) => return Some(id),
             action => self.act(ui, cx, &listing, action),
         }

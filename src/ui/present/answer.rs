@@ -4,12 +4,14 @@ use eframe::egui::{Align, FontId, Layout, RichText, Sense, Ui, vec2};
 
 use super::slide::{ChangedLine, Question};
 use crate::analysis::scenarios::{describe, headline};
-use crate::model::{Cancel, Playback, Run, Step, Tone};
+use crate::model::{Cancel, Effect, Playback, Run, Step, Tone, Verdict};
+use crate::text::visible;
 use crate::ui::Cx;
 use crate::ui::kit::{self, Derived, GAP, Icon, Mark, font, tr};
 use crate::ui::scenarios::{CallPath, Player, assumption};
 
 const ENDING_HEIGHT: f32 = 58.0;
+const MOST_NAMED: usize = 8;
 
 #[derive(Default)]
 pub struct AnswerView {
@@ -57,7 +59,7 @@ impl AnswerView {
                 let run = Run { cancel: cancel.clone(), ..Run::default() };
                 let mut playback = question.answer(&*project.policy, &subject, run);
                 secrets.scrub_verdict(&mut playback.verdict);
-                let path = CallPath::new(&*project.policy, &playback.verdict);
+                let path = CallPath::new(&*project.policy, &abridged(&playback.verdict));
                 (playback, path)
             }
         });
@@ -74,7 +76,7 @@ impl AnswerView {
         }
         let area = ui.max_rect().expand(4.0);
         let (way, ending) = area.split_top_bottom_at_y(area.bottom() - ENDING_HEIGHT);
-        kit::within(ui, "way", way.with_max_y(way.bottom() - 4.0), |ui| {
+        kit::within(ui, ("way", cx.stamp, asked(question)), way.with_max_y(way.bottom() - 4.0), |ui| {
             ui.shrink_clip_rect(ui.max_rect());
             self.player.path(ui, path);
         });
@@ -93,6 +95,27 @@ impl AnswerView {
     }
 }
 
+pub fn asked(question: &Question) -> String {
+    visible(&tr(&describe(&question.steps))).into_owned()
+}
+
+/// Where a call meets hooks, the checks that it passes in a row become one step, so that the hooks are in sight.
+fn abridged(verdict: &Verdict) -> Verdict {
+    let has_hooks = verdict.trace.iter().any(|step| step.handler.is_some());
+    let is_plain = |step: &Step| has_hooks && step.handler.is_none() && step.effect == Effect::Pass;
+    let runs = verdict.trace.chunk_by(|one, next| is_plain(one) && is_plain(next) && one.stage == next.stage);
+    let joined = |run: &[Step]| match run {
+        [step] => step.clone(),
+        _ => {
+            let names = run.iter().take(MOST_NAMED).map(|step| step.name.clone());
+            let names = names.reduce(|first, next| msg!("present-list", first = first, next = next));
+            let name = msg!("present-checks", count = run.len());
+            Step::new(run[0].stage.clone(), name, Effect::Pass, names.unwrap_or_default())
+        }
+    };
+    Verdict { trace: runs.map(joined).collect(), ..verdict.clone() }
+}
+
 /// Says nothing from which the answer could be told.
 fn pose(ui: &mut Ui, cx: &Cx, question: &Question, changes: &[ChangedLine]) -> bool {
     let colors = kit::colors();
@@ -105,7 +128,7 @@ fn pose(ui: &mut Ui, cx: &Cx, question: &Question, changes: &[ChangedLine]) -> b
     if !changes.is_empty() {
         kit::rule(ui);
     }
-    let call = crate::text::visible(&tr(&describe(&question.steps))).into_owned();
+    let call = asked(question);
     let size = if call.chars().count() as f32 * 26.0 * 0.6 < ui.available_width() { 26.0 } else { 19.0 };
     let needed = 130.0 + 26.0 * question.assume.len() as f32;
     ui.add_space(((ui.available_height() - needed) / 2.0).max(0.0));

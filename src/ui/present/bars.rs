@@ -3,15 +3,14 @@
 use eframe::egui::{Align, FontId, Layout, Rect, RichText, Ui, vec2};
 
 use super::Presentation;
-use super::answer::wrapped;
+use super::answer::{asked, wrapped};
 use super::keys::Control;
 use super::sieve::left_after;
 use super::slide::Show;
-use crate::analysis::scenarios::describe;
 use crate::analysis::venn;
 use crate::model::{Access, Tone};
 use crate::report::chain;
-use crate::text::{Msg, visible};
+use crate::text::Msg;
 use crate::ui::kit::{self, Icon, font, tr};
 use crate::ui::{Request, send};
 
@@ -51,8 +50,7 @@ impl Presentation {
                 kit::line(ui, kit::title(title).font(font::bold(24.0)));
                 if let (Show::Question(question), true) = (&self.slides[self.at].show, self.revealed) {
                     ui.add_space(6.0);
-                    let call = visible(&tr(&describe(&question.steps))).into_owned();
-                    kit::line(ui, kit::code(call).size(17.0).color(kit::colors().accent.text));
+                    kit::line(ui, kit::code(asked(question)).size(17.0).color(kit::colors().accent.text));
                 }
             });
             let fits = kit::elided(ui, &say, FontId::proportional(15.0), 1.9 * place.width());
@@ -70,24 +68,27 @@ impl Presentation {
     fn usual_words(&self) -> (Msg, Msg) {
         let cx = self.cx();
         let (agent, set) = (cx.subject.name(), &cx.tools);
+        let and = |first: Msg, next: Msg| msg!("present-and", first = first, next = next);
+        let legend = || {
+            let marked = [Access::Conditional, Access::Ask, Access::Unknown].into_iter();
+            let present = marked.filter(|access| set.states.iter().any(|state| state.access == *access));
+            present.map(|access| msg!("present-mark", mark = venn::mark(access).trim(), access = access.label()))
+        };
         match self.slides[self.at].show {
             Show::Cover => Default::default(),
-            Show::Sieve(0) => (msg!("present-all"), msg!("present-all.say", agent = agent, count = set.names.len())),
+            Show::Sieve(0) => {
+                let notice = self.facts.newest().and_then(|facts| facts.health.notice.clone());
+                let say = msg!("present-all.say", agent = agent, count = set.names.len());
+                (msg!("present-all"), notice.into_iter().fold(say, and))
+            }
             Show::Sieve(layers) => {
                 let (column, left) = (&cx.columns[layers.min(3) - 1], left_after(set, layers));
                 let counts = msg!("present-layer.say", fallen = left_after(set, layers - 1) - left, left = left);
-                let remarks = column.remarks.iter().take(1);
-                let say = remarks.fold(counts, |first, it| msg!("present-and", first = first, next = &it.text));
+                let remarks = column.remarks.iter().take(1).map(|remark| remark.text.clone());
+                let say = remarks.chain(legend().filter(|_| layers == 3)).fold(counts, and);
                 (msg!("present-layer", number = layers, layer = &column.title), say)
             }
-            Show::Diagram => {
-                let with = |access| set.iter().any(|(_, state)| state.access == access);
-                let marks = [Access::Conditional, Access::Ask, Access::Unknown].into_iter().filter(|it| with(*it));
-                let legend = marks.map(|it| msg!("present-mark", mark = venn::mark(it).trim(), access = it.label()));
-                let say =
-                    legend.fold(msg!("present-diagram"), |first, it| msg!("present-and", first = first, next = it));
-                (msg!("venn-title", agent = agent), say)
-            }
+            Show::Diagram => (msg!("venn-title", agent = agent), legend().fold(msg!("present-diagram"), and)),
             Show::Hooks => (msg!("present-hooks"), msg!("present-hooks.say")),
             Show::Question(_) if self.revealed => {
                 (msg!("present-question"), msg!("present-question.way", agent = agent))

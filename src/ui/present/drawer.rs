@@ -5,7 +5,7 @@ use eframe::egui::Ui;
 use super::Facts;
 use super::slide::Show;
 use crate::model::{Layer, Region};
-use crate::ui::kit::{self, Derived, Icon, tr};
+use crate::ui::kit::{self, Derived, Icon};
 use crate::ui::layers::{ColumnView, Inspector, Overview};
 use crate::ui::source::Editor;
 use crate::ui::{Cx, Request, form, send};
@@ -37,12 +37,10 @@ impl Page {
         }
     }
 
-    fn name(&self, cx: &Cx) -> String {
-        match self {
-            Self::Tools => t!("layers-all-tools"),
-            Self::Layer(layer) => tr(&cx.columns[*layer as usize].title),
-            Self::Hooks => t!("tab-hooks"),
-            Self::Source(editor) => editor.file.to_string(),
+    fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Layer(one), Self::Layer(other)) => one == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
 }
@@ -70,14 +68,22 @@ impl Drawer {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx, facts: &Derived<u64, Facts>) {
-        let Some(shown) = self.page.as_ref().map(|page| page.name(cx)) else { return };
         ui.add_space(-4.0);
-        let pages = || Layer::ALL.map(Page::Layer).into_iter().chain([Page::Hooks, Page::Tools]);
-        let choose = |ui: &mut Ui| kit::choice(ui, &t!("present-page"), &shown, pages().map(|page| page.name(cx)));
-        match kit::bar(ui, choose, |ui| kit::icon_button(Icon::X, t!("present-close-editor")).clicked(ui)) {
-            (_, true) => self.close(),
-            (Some(index), _) => self.page = pages().nth(index),
-            _ => {}
+        let pages = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let layers = Layer::ALL.map(|layer| {
+                let name = t!("present-layer", number = layer as usize + 1, layer = &cx.columns[layer as usize].title);
+                (Page::Layer(layer), kit::button((layer as usize + 1).to_string()).named(name))
+            });
+            let others = [(Page::Hooks, kit::button(t!("tab-hooks"))), (Page::Tools, kit::button(t!("present-tools")))];
+            for (page, button) in layers.into_iter().chain(others) {
+                if button.quiet().selected(self.page.as_ref().is_some_and(|shown| shown.is(&page))).clicked(ui) {
+                    self.page = Some(page);
+                }
+            }
+        };
+        if kit::bar(ui, pages, |ui| kit::icon_button(Icon::X, t!("present-close-editor")).clicked(ui)).1 {
+            self.close();
         }
         ui.add_space(2.0);
         match (&mut self.page, &cx.tool) {
@@ -85,7 +91,10 @@ impl Drawer {
             (Some(Page::Tools), None) => self.overview.show(ui, cx),
             (Some(Page::Layer(layer)), _) => self.columns[*layer as usize].show(ui, cx, *layer),
             (Some(Page::Hooks), _) => self.hooks(ui, cx, facts),
-            (Some(Page::Source(editor)), _) => editor.show(ui, cx),
+            (Some(Page::Source(editor)), _) => {
+                kit::line(ui, kit::title(editor.file.to_string()));
+                editor.show(ui, cx);
+            }
             (None, _) => ui.request_repaint(),
         }
     }

@@ -7,43 +7,37 @@ use serde_json::Value;
 use super::slide::Question;
 use crate::analysis::Project;
 use crate::analysis::scenarios::Saved;
-use crate::model::{Access, Action, Call, Cancel, Run, Status, Subject, ToolSet};
+use crate::model::{Access, Action, Call, Cancel, Effect, Playback, Run, Status, Subject};
 
 /// Of each kind of tool, of the inputs for each, and of the saved scenarios.
 const MOST_TRIED: usize = 6;
 
-/// Calls that get through or wait for approval, and then the one that gets furthest before it is blocked.
+/// A call that gets through, one that waits or is undecided, and one that is blocked, as far as there are such.
 pub fn until_blocked(project: &Project, subject: &Subject, cancel: &Cancel) -> Vec<Question> {
     let run = || Run { cancel: cancel.clone(), ..Run::default() };
-    let set = project.policy.tools(subject);
-    let mut picked: [Option<(Rank, Question)>; 4] = Default::default();
-    for (is_saved, call) in candidates(project, subject, &set).into_iter().take_while(|_| !cancel.is_cancelled()) {
-        let tool_is_effective = set.access(&call.tool) != Access::Blocked;
+    let mut picked: [Option<(Rank, Question)>; 3] = Default::default();
+    for (is_saved, call) in candidates(project, subject).into_iter().take_while(|_| !cancel.is_cancelled()) {
         let question = Question::of(call);
-        let playback = question.answer(&*project.policy, subject, run());
-        let place = match playback.status {
+        let Playback { status, verdict } = question.answer(&*project.policy, subject, run());
+        let place = match status {
             Status::Allowed => 0,
             Status::Ask | Status::Unknown => 1,
-            _ if tool_is_effective => 3,
             _ => 2,
         };
-        let meets_hooks = playback.verdict.trace.iter().any(|step| step.handler.is_some());
-        let rank = (meets_hooks, is_saved);
+        let reached = || verdict.trace.iter().filter(|step| step.effect != Effect::NotReached);
+        let rank = (reached().any(|step| step.handler.is_some()), is_saved, reached().count());
         if picked[place].as_ref().is_none_or(|(best, _)| rank > *best) {
             picked[place] = Some((rank, question));
         }
     }
-    let [allowed, held, lacking, refused] = picked;
-    // That a tool outside the centre is blocked is the rule just built; a hook's refusal says more.
-    let blocked = refused.clone().filter(|((meets_hooks, _), _)| *meets_hooks).or(lacking).or(refused);
-    [allowed, held, blocked].into_iter().flatten().map(|(_, question)| question).collect()
+    picked.into_iter().flatten().map(|(_, question)| question).collect()
 }
 
-/// Whether a call meets a hook of the project, and whether the project keeps it as a scenario.
-type Rank = (bool, bool);
+/// Whether a call meets a hook of the project, whether the project keeps it as a scenario, and how far it gets.
+type Rank = (bool, bool, usize);
 
 /// Each with whether it is a saved scenario. Of two that tell as much, the earlier is taken.
-fn candidates(project: &Project, subject: &Subject, set: &ToolSet) -> Vec<(bool, Call)> {
+fn candidates(project: &Project, subject: &Subject) -> Vec<(bool, Call)> {
     let (policy, saved) = (&project.policy, Saved::read(&project.files));
     let own = saved.scenarios.iter().map(|saved| &saved.scenario).filter(|it| it.subject.name() == subject.name());
     let lone_calls = own.filter_map(|scenario| match scenario.actions.as_slice() {
@@ -51,6 +45,7 @@ fn candidates(project: &Project, subject: &Subject, set: &ToolSet) -> Vec<(bool,
         _ => None,
     });
     let mut calls: Vec<_> = lone_calls.take(MOST_TRIED).collect();
+    let set = policy.tools(subject);
     for access in Access::ALL {
         let mut tools: Vec<_> = set.iter().filter(|(_, state)| state.access == access).collect();
         // The near misses first.
