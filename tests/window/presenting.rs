@@ -171,6 +171,7 @@ fn every_sample_builds_up_to_the_evaluators_set_and_ends_on_a_blocked_call() {
         }
         window.assert_shows("Venn diagram");
         let answers = window.walk(Lang::English);
+        assert!(answers[0].iter().any(|text| text.starts_with("Allowed")), "{}: {answers:#?}", sample.name());
         let is_blocked = |texts: &Vec<String>| {
             texts
                 .iter()

@@ -1,6 +1,6 @@
 //! The words above a slide, and the controls below it.
 
-use eframe::egui::{Align, FontId, Layout, Rect, RichText, Ui, vec2};
+use eframe::egui::{Align, FontId, Layout, Rect, RichText, Role, Ui, WidgetInfo, vec2};
 
 use super::Presentation;
 use super::answer::{asked, wrapped};
@@ -8,7 +8,7 @@ use super::keys::Control;
 use super::sieve::left_after;
 use super::slide::Show;
 use crate::analysis::venn;
-use crate::model::{Access, Tone};
+use crate::model::{Access, ContextChoice, Tone};
 use crate::report::chain;
 use crate::text::Msg;
 use crate::ui::kit::{self, Icon, font, tr};
@@ -17,7 +17,7 @@ use crate::ui::{Request, send};
 /// Room for a title and two lines under it, so that nothing jumps between slides.
 const HEADER_HEIGHT: f32 = 70.0;
 /// The window's own list has the rest.
-const MOST_AGENTS: usize = 300;
+const MOST_SESSIONS: usize = 300;
 
 impl Presentation {
     pub(super) fn cover(&self, ui: &mut Ui) -> Option<Control> {
@@ -127,22 +127,39 @@ impl Presentation {
     }
 
     /// Whose session is shown, and what the answers hold for.
-    fn whose(&self, ui: &mut Ui) {
-        let cx = self.cx();
+    fn whose(&mut self, ui: &mut Ui) {
+        let cx = &self.scratch.cx;
+        let contexts = &*self.contexts.get(cx.stamp, || cx.project.policy.contexts(&cx.subject));
+        let named = |choice: &ContextChoice, value: &Msg| t!("shell-context", label = &choice.label, value = value);
         ui.spacing_mut().item_spacing.x = 8.0;
         if self.own.is_some() {
-            let names = cx.agents.iter().take(MOST_AGENTS).map(|node| tr(&node.subject.label()));
-            let (name, current) = (t!("present-agent"), tr(&cx.subject.label()));
-            let opener = kit::button(&current).quiet().dropdown().named(name).show(ui);
-            if let Some(index) = kit::pick_from(&opener, &current, names) {
-                send(ui, Request::Select(cx.agents[index].subject.clone()));
-            }
+            let opener = kit::button(tr(&cx.subject.label())).quiet().dropdown().named(t!("present-agent")).show(ui);
+            kit::menu(&opener, 320.0, |ui| {
+                let agents = cx.agents.iter().enumerate().take(MOST_SESSIONS);
+                let node = cx.node();
+                let agents = agents.map(|(index, it)| (tr(&it.subject.label()), &it.subject, node == Some(index)));
+                let others = contexts.iter().flat_map(|choice| {
+                    let options = choice.options.iter().enumerate().take(MOST_SESSIONS);
+                    options
+                        .map(move |(index, (value, subject))| (named(choice, value), subject, index == choice.selected))
+                });
+                for (name, subject, is_shown) in agents.chain(others) {
+                    if kit::row(name).ticked(is_shown).clicked(ui) {
+                        send(ui, Request::Select(subject.clone()));
+                        ui.close();
+                    }
+                }
+            });
         }
         if self.facts.newest().is_some_and(|facts| !facts.health.personal.is_empty()) {
-            kit::icon(ui, Icon::Laptop, kit::colors().caution.text).on_hover_text(t!("shell-personal"));
+            let (icon, name) = (kit::icon(ui, Icon::Laptop, kit::colors().caution.text), t!("shell-personal"));
+            icon.widget_info(|| WidgetInfo::labeled(Role::Image, true, &name));
+            icon.on_hover_text(name);
         }
+        let chosen = contexts.iter().filter_map(|choice| Some(named(choice, &choice.options.get(choice.selected)?.0)));
+        let parts: Vec<String> = [cx.project.dialect.runtime.to_owned()].into_iter().chain(chosen).collect();
         if ui.available_width() > 60.0 {
-            kit::line(ui, kit::small(format!("{} · {}", cx.name, cx.project.dialect.runtime)));
+            kit::line(ui, kit::small(parts.join(" · ")));
         }
     }
 

@@ -22,13 +22,13 @@ use self::scratch::Scratch;
 use self::sieve::Sieve;
 use self::slide::{Question, Show, Slide};
 use super::form::FormDialog;
-use super::kit::{self, Derived, GAP, PictureMenu};
+use super::kit::{self, Derived, GAP, Memo, PictureMenu};
 use super::layers::Diagram;
 use super::source::Editor;
 use super::{Command, Cx, Request, hooks, request};
 use crate::analysis::Project;
 use crate::analysis::chain::Board;
-use crate::model::{Cancel, Health, Remark, Subject, Tone};
+use crate::model::{Cancel, ContextChoice, Health, Intent, Remark, Subject, Tone};
 use crate::text::Msg;
 
 /// The least room for a slide, in points. The window is zoomed until this fills it.
@@ -45,6 +45,7 @@ pub struct Presentation {
     /// The answer to this slide's question is out.
     revealed: bool,
     facts: Derived<u64, Facts>,
+    contexts: Memo<u64, Vec<ContextChoice>>,
     sieve: Sieve,
     diagram: Diagram,
     hooks: hooks::View,
@@ -103,6 +104,7 @@ impl Presentation {
             scratch,
             revealed,
             facts,
+            contexts: Memo::default(),
             sieve,
             diagram,
             hooks,
@@ -240,7 +242,7 @@ impl Presentation {
         match request {
             Request::Edit(proposal) => outcome = self.scratch.edit(&proposal.intent, false),
             Request::Type { edit, continues, .. } => {
-                outcome = self.scratch.edit(&crate::model::Intent::Text(edit), continues);
+                outcome = self.scratch.edit(&Intent::Text(edit), continues);
             }
             Request::Select(subject) => self.scratch.cx.select(subject),
             Request::SelectTool(tool) => {

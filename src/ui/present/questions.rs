@@ -16,16 +16,20 @@ const MOST_TRIED: usize = 6;
 pub fn until_blocked(project: &Project, subject: &Subject, cancel: &Cancel) -> Vec<Question> {
     let run = || Run { cancel: cancel.clone(), ..Run::default() };
     let mut picked: [Option<(Rank, Question)>; 3] = Default::default();
-    for (is_saved, call) in candidates(project, subject).into_iter().take_while(|_| !cancel.is_cancelled()) {
+    for (source, call) in candidates(project, subject).into_iter().take_while(|_| !cancel.is_cancelled()) {
+        if source == Source::Spare && picked[0].is_some() {
+            continue;
+        }
         let question = Question::of(call);
         let Playback { status, verdict } = question.answer(&*project.policy, subject, run());
         let place = match status {
             Status::Allowed => 0,
+            _ if source == Source::Spare => continue,
             Status::Ask | Status::Unknown => 1,
             _ => 2,
         };
         let reached = || verdict.trace.iter().filter(|step| step.effect != Effect::NotReached);
-        let rank = (reached().any(|step| step.handler.is_some()), is_saved, reached().count());
+        let rank = (reached().any(|step| step.handler.is_some()), source, reached().count());
         if picked[place].as_ref().is_none_or(|(best, _)| rank > *best) {
             picked[place] = Some((rank, question));
         }
@@ -33,15 +37,23 @@ pub fn until_blocked(project: &Project, subject: &Subject, cancel: &Cancel) -> V
     picked.into_iter().flatten().map(|(_, question)| question).collect()
 }
 
-/// Whether a call meets a hook of the project, whether the project keeps it as a scenario, and how far it gets.
-type Rank = (bool, bool, usize);
+/// Whether a call meets a hook of the project, where it comes from, and how far it gets.
+type Rank = (bool, Source, usize);
 
-/// Each with whether it is a saved scenario. Of two that tell as much, the earlier is taken.
-fn candidates(project: &Project, subject: &Subject) -> Vec<(bool, Call)> {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    /// Another input for an allowed tool, wanted only if nothing else gets through.
+    Spare,
+    Example,
+    Saved,
+}
+
+/// Of two that tell as much, the earlier is taken.
+fn candidates(project: &Project, subject: &Subject) -> Vec<(Source, Call)> {
     let (policy, saved) = (&project.policy, Saved::read(&project.files));
     let own = saved.scenarios.iter().map(|saved| &saved.scenario).filter(|it| it.subject.name() == subject.name());
     let lone_calls = own.filter_map(|scenario| match scenario.actions.as_slice() {
-        [Action::Call(call)] => Some((true, call.clone())),
+        [Action::Call(call)] => Some((Source::Saved, call.clone())),
         _ => None,
     });
     let mut calls: Vec<_> = lone_calls.take(MOST_TRIED).collect();
@@ -51,10 +63,16 @@ fn candidates(project: &Project, subject: &Subject) -> Vec<(bool, Call)> {
         // The near misses first.
         tools.sort_by_key(|(_, state)| Reverse(state.region.layers().count()));
         for (tool, _) in tools.into_iter().take(MOST_TRIED) {
-            let mut inputs = policy.example_inputs(tool);
-            inputs
-                .resize(if access == Access::Conditional { inputs.len().clamp(1, MOST_TRIED) } else { 1 }, Value::Null);
-            calls.extend(inputs.into_iter().map(|input| (false, Call::new(&**tool, input))));
+            let inputs = policy.example_inputs(tool).into_iter().take(MOST_TRIED).chain([Value::Null]);
+            for (index, input) in inputs.enumerate() {
+                let source = match access {
+                    Access::Conditional => Source::Example,
+                    _ if index == 0 => Source::Example,
+                    Access::Allowed => Source::Spare,
+                    _ => break,
+                };
+                calls.push((source, Call::new(&**tool, input)));
+            }
         }
     }
     calls

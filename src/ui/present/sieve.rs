@@ -1,5 +1,6 @@
 //! The intersection rule as a sieve: tools fall from a pool into the tray of the first layer that stops them.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use eframe::egui::{
 };
 
 use crate::analysis::venn::{CHIP_FONT, chip_text, text_width};
-use crate::model::{Access, Layer, Region, Tone, ToolSet};
+use crate::model::{Access, Layer, Region, Tone, ToolSet, ToolState};
 use crate::text::Lang;
 use crate::ui::kit::{self, GAP, font, tr};
 use crate::ui::{Cx, Request, hooks, send};
@@ -51,22 +52,25 @@ pub fn left_after(set: &ToolSet, layers: usize) -> usize {
     set.states.iter().filter(|state| stopped_by(state.region, layers).is_none()).count()
 }
 
-/// The pool, and under it each layer's tray.
-fn places(area: Rect) -> [(Option<Layer>, Rect); 4] {
+/// The pool and, once tools begin to fall, each layer's tray under it.
+fn places(area: Rect, layers: usize) -> Vec<(Option<Layer>, Rect)> {
     let area = area.with_min_y(area.top() + FORMULA_HEIGHT + GAP);
+    if layers == 0 {
+        return vec![(None, area)];
+    }
     let (pool, trays) = area.split_top_bottom_at_fraction(0.49);
     let width = (trays.width() - 2.0 * GAP) / 3.0;
     let [left, middle, right] = Layer::ALL.map(|layer| {
         let x = trays.left() + (width + GAP) * f32::from(layer as u8);
         (Some(layer), Rect::from_x_y_ranges(x..=x + width, trays.top() + GAP..=trays.bottom()))
     });
-    [(None, pool), left, middle, right]
+    vec![(None, pool), left, middle, right]
 }
 
 impl Sieve {
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx, area: Rect, layers: usize) {
         formula(ui, cx, area.with_max_y(area.top() + FORMULA_HEIGHT), layers);
-        for (tray, rect) in places(area) {
+        for (tray, rect) in places(area, layers) {
             paint_place(ui, cx, rect, tray, layers);
         }
         self.lay_out(ui.time(), cx, area, layers);
@@ -103,7 +107,8 @@ impl Sieve {
         let progress = self.progress(now);
         let places_now = self.chips.iter().filter_map(|chip| Some((chip.tool.clone()?, self.rect(chip, progress))));
         self.from = if same_area { (places_now.collect(), now) } else { (HashMap::new(), f64::MIN) };
-        self.chips = places(area).into_iter().flat_map(|(tray, rect)| fill(&cx.tools, layers, tray, rect)).collect();
+        self.chips =
+            places(area, layers).into_iter().flat_map(|(tray, rect)| fill(&cx.tools, layers, tray, rect)).collect();
         self.made_for = key;
     }
 
@@ -121,19 +126,22 @@ impl Sieve {
 /// The chips of one place, row by row; the last counts the tools that have no room.
 fn fill(set: &ToolSet, layers: usize, tray: Option<Layer>, place: Rect) -> Vec<Chip> {
     let room = place.with_min_y(place.top() + HEADING - 5.0).shrink2(vec2(8.0, 5.0));
-    let members = || set.iter().filter(|(_, state)| stopped_by(state.region, layers) == tray);
+    let mut members: Vec<_> = set.iter().filter(|(_, state)| stopped_by(state.region, layers) == tray).collect();
     let chip = |tool, text, tone| Chip { tool, text, tray, tone, size: 0.0, rect: Rect::NOTHING };
-    let of_tool = |(name, state): (&Arc<str>, crate::model::ToolState)| match (tray, layers) {
+    let of_tool = |(name, state): &(&Arc<str>, ToolState)| match (tray, layers) {
         // What remains is told apart only once every layer has spoken.
-        (None, ..3) => chip(Some(name.clone()), chip_text(name, Access::Allowed), Tone::Plain),
-        _ => chip(Some(name.clone()), chip_text(name, state.access), state.access.into()),
+        (None, ..3) => chip(Some(Arc::clone(name)), chip_text(name, Access::Allowed), Tone::Plain),
+        _ => chip(Some(Arc::clone(name)), chip_text(name, state.access), state.access.into()),
     };
-    let (total, mut chips): (usize, Vec<Chip>) =
-        (members().count(), members().take(MOST_IN_A_PLACE).map(of_tool).collect());
+    let first = |members: &[_]| members.iter().take(MOST_IN_A_PLACE).map(of_tool).collect::<Vec<Chip>>();
+    let (total, mut chips) = (members.len(), first(&members));
     let sizes = if tray.is_none() { &POOL_FONTS[..] } else { &TRAY_FONTS[..] };
     if chips.len() == total && sizes.iter().any(|size| flow(&mut chips, *size, room)) {
         return chips;
     }
+    // The room goes to the tools that the most layers let through: the story is about them.
+    members.sort_by_key(|(_, state)| Reverse(state.region.layers().count()));
+    chips = first(&members);
     loop {
         chips.pop();
         chips.push(chip(None, format!("+{}", total - chips.len()), Tone::Muted));
