@@ -85,7 +85,7 @@ impl Picture<'_> {
         let (font, measured) = match style {
             Style::Code => (format!(r#"font-family="{MONO}" font-size="13""#), 13.0),
             Style::Name => (r#"font-size="13" font-weight="600""#.to_owned(), 12.5),
-            Style::Note => (r#"font-size="11.5""#.to_owned(), 10.5),
+            Style::Note => (r#"font-size="11.5""#.to_owned(), 10.0),
         };
         let mut used = 0.0;
         let fits = |character: &char| {

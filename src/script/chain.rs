@@ -181,6 +181,11 @@ impl<'a, R: Rules> Pass<'a, R> {
         if reply.varies {
             self.varying = Some(link.hook);
         }
+        // A real call has input, so a guard that only trips over its absence has not been seen to block.
+        let tripped = reply.threw.as_ref().is_some_and(|error| error.starts_with("TypeError"));
+        if tripped && link.on_failure == OnFailure::Blocks && self.chain.data["params"] == json!({}) {
+            self.chain.depends_on.push(depends(link.hook, msg!("hook-unless-input", hook = &link.hook.name)));
+        }
         let (effect, detail) = match &reply.threw {
             Some(error) => self.fail(link, msg!("hook-step-threw", error = error)),
             None if reply.pending => self.fail(link, msg!("hook-step-timed-out", ms = link.timeout_ms.unwrap_or(0))),

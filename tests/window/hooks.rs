@@ -107,6 +107,21 @@ fn the_prompt_is_shown_part_by_part_against_its_budget() {
     window.assert_shows("2 over the budget");
 }
 
+#[test]
+fn the_chain_is_written_as_svg_and_png() {
+    let sandbox = Sandbox::sample("hook-chain");
+    sandbox.write("hooks/lost.js", "export const register = (api) => api.on('agent:end', function 记录() {});");
+    let mut window = large_query(&sandbox);
+    for format in ["SVG", "PNG"] {
+        window.click("Save as a picture");
+        window.click(format);
+        window.fill("File to write", &sandbox.path(&format!("home/chain.{format}")).display().to_string());
+        window.click("Write");
+    }
+    assert!(["capRows", "Changed it", "记录"].iter().all(|text| sandbox.read("home/chain.SVG").contains(text)));
+    assert!(std::fs::read(sandbox.path("home/chain.PNG")).unwrap().starts_with(b"\x89PNG"));
+}
+
 /// The hook spends its time inside a built-in function, so that it runs until the engine's clock stops it.
 #[test]
 fn the_window_answers_while_a_hook_loops() {

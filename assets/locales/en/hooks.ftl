@@ -15,6 +15,7 @@ hook-dead-event = There is no event named { $event }.
 
 hook-unless-blocks = { $hook } blocks it
 hook-unless-changes = { $hook } changes it first
+hook-unless-input = the call has the input that { $hook } expects
 hook-unless-moment = the time or chance makes { $hook } decide otherwise
 hook-unless-opaque = a hook in { $file } decides otherwise
 
@@ -113,7 +114,7 @@ hook-prompt-unrun = { $hook } may add more. { $why }
 hook-prompt-message = The user's message
 hook-sample-message = What is the status of order 1042?
 
-hook-guard-load-policy = Load the global and parent policy
+hook-guard-load-policy = Load the policy
 hook-guard-may-spawn = May it spawn?
 hook-guard-admitted = Admitted subagent
 hook-guard-depth = Depth and cycles

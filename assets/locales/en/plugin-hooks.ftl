@@ -70,3 +70,6 @@ finding-hook-field-ignored = { $hook } returns { $fields }, which the runtime do
 finding-hook-async-ignored = { $hook } is async, but { $event } does not wait for its handlers.
     .title = Async handler on a synchronous event
     .why = The promise is dropped, and with it the handler's change or block.
+finding-hook-no-events = No list of events can be read from metadata.openclaw.events in this file's front matter.
+    .title = Hook folder without events
+    .why = A hook folder fires only for the events that its HOOK.md lists, between two --- lines at the top.

@@ -15,6 +15,7 @@ hook-dead-event = 不存在名为 { $event } 的事件。
 
 hook-unless-blocks = { $hook } 将其拦截
 hook-unless-changes = { $hook } 先对其作了修改
+hook-unless-input = 调用带有 { $hook } 所需的输入
 hook-unless-moment = 时间或随机因素使 { $hook } 作出不同决定
 hook-unless-opaque = { $file } 中的钩子作出不同决定
 

@@ -70,3 +70,6 @@ finding-hook-field-ignored = { $hook } 返回了 { $fields }，但运行时不�
 finding-hook-async-ignored = { $hook } 是异步函数，但 { $event } 不会等待处理函数。
     .title = 同步事件上的异步处理函数
     .why = 返回的 Promise 会被丢弃，处理函数的改写或拦截也随之失效。
+finding-hook-no-events = 无法从此文件头部元数据的 metadata.openclaw.events 中读到事件列表。
+    .title = 没有事件的钩子文件夹
+    .why = 钩子文件夹只会在其 HOOK.md 开头两行 --- 之间列出的事件上触发。

@@ -76,6 +76,14 @@ fn a_throw_or_timeout_blocks_a_call_but_not_a_message() {
 }
 
 #[test]
+fn a_guard_that_trips_over_missing_input_is_no_assurance() {
+    let sandbox =
+        plugin(TRUSTED, "api.on('before_tool_call', (event) => ({ block: event.params.path.includes('..') }));");
+    assert_eq!(sandbox.query(&json!({ "kind": "call", "tool": "read" }))["depends_on"][0]["name"], "guard");
+    assert_eq!((&read(&sandbox)["decision"], &read(&sandbox)["depends_on"]), (&json!("allow"), &json!([])));
+}
+
+#[test]
 fn a_guard_also_stops_a_spawn() {
     let answer = plugin(TRUSTED, BLOCK).query(&json!({ "kind": "spawn" }));
     assert_eq!((&answer["decision"], &answer["hook"]), (&json!("deny"), &json!("before_tool_call")));
@@ -167,6 +175,8 @@ fn folder_hooks_run_family_first_and_never_see_a_tool_call() {
     assert!(hook_steps(&read(&sandbox)).is_empty());
     sandbox.write("openclaw.json", "{ hooks: { internal: { enabled: true, entries: { a: {} } } } }");
     assert_eq!(order(), json!(["a"]));
+    sandbox.replace("hooks/a/HOOK.md", "events", "event");
+    assert!(hook_findings(&sandbox).contains(&"hook-no-events".to_owned()));
 }
 
 #[test]

@@ -48,6 +48,9 @@ impl OpenClaw {
         let is_meant = |script: &usize| !matches!(registry.owner(*script).standing, Standing::Off(_));
         let scripts = (0..registry.scripts.entries.len()).filter(is_meant);
         let mut findings: Vec<Finding> = scripts.filter_map(|script| registry.scripts.load_finding(script)).collect();
+        let folders = registry.scripts.entries.iter().filter_map(|entry| entry.declared.as_ref());
+        let unsubscribed = folders.filter(|folder| folder.events.is_empty());
+        findings.extend(unsubscribed.map(|it| finding!(Warning, "hook-no-events", it.location.clone())));
         for hook in registry.scripts.hooks.iter().filter(|hook| is_meant(&hook.script)) {
             if hook.slot == 0 {
                 findings.extend(self.overlooked(registry.owner(hook.script)));
