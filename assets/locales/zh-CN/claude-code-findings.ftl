@@ -108,7 +108,7 @@ finding-cc-rule-shadowed = { $list } 规则 { $rule } 永远不起作用：{ $st
 finding-cc-rule-redundant = 有了 { $other }，{ $rule } 是多余的。
     .title = 规则多余
     .why = 它让列表更长，还会让人以为存在并不存在的界限。
-finding-cc-rule-dodged = { $command } 避开了 { $list } 规则 { $rule }，无需批准即可运行。
+finding-cc-rule-dodged = { $command } 避开了 { $list } 规则 { $rule }，按现有规则无需批准即可运行。
     .title = 换种写法就能绕过规则
     .why = 规则匹配的是文本，而不是命令的作用。请收窄允许规则，或添加 PreToolUse 守卫。
 

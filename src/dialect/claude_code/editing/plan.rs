@@ -17,7 +17,7 @@ impl ClaudeCode {
         let mut writer = Writer::new(self, files);
         match intent {
             Intent::Set(key, value) => self.plan_set(&mut writer, key, value)?,
-            Intent::Unset(key) => writer.unset(key)?,
+            Intent::Unset(key) => writer.unset(&writer.numbered(key)?)?,
             Intent::Add(_, entry) if entry.trim().is_empty() => return Err(msg!("cc-empty-entry")),
             Intent::Add(key, entry) => writer.add(key, entry.trim())?,
             Intent::Remove(key, entry) => writer.remove(key, entry)?,
@@ -56,7 +56,7 @@ impl ClaudeCode {
             ["permissions", "disableBypassPermissionsMode"] if *value == true => writer.set(key, &"disable".into()),
             ["permissions", "disableBypassPermissionsMode"] | [.., "async"] if *value == false => writer.unset(key),
             _ if is_blank => writer.unset(key),
-            _ => writer.set(key, value),
+            _ => writer.set(&writer.numbered(key)?, value),
         }
     }
 
@@ -88,7 +88,7 @@ impl ClaudeCode {
         };
         for file in &self.settings {
             for rule in file.rules.iter().filter(|rule| &*rule.tool == "Agent" && rule.specifier() == Some(from)) {
-                writer.set(&rule.key(), &renamed(&rule.text).into())?;
+                writer.set(&writer.numbered(&rule.key())?, &renamed(&rule.text).into())?;
             }
             if file.written(&["agent"]).and_then(|node| node.as_str()) == Some(from) {
                 writer.set(&Key::new(&file.source.path, ["agent"]), &to.into())?;

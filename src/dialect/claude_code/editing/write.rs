@@ -54,6 +54,18 @@ impl<'a> Writer<'a> {
         Ok(with_editor!(self, key, |json| json.get(&key.path).cloned(), |yaml| yaml.get(&key.path).cloned()))
     }
 
+    /// The key, with a rule that it names by its text named by its place.
+    pub fn numbered(&self, key: &Key) -> Result<Key, Msg> {
+        let [_, list, text] = key.path.as_slice() else { return Ok(key.clone()) };
+        if key.path[0] != "permissions" {
+            return Ok(key.clone());
+        }
+        let rules = self.get(&Key::new(&key.file, &key.path[..2]))?;
+        let index = rules.and_then(|rules| rules.items().iter().rposition(|item| *shown_text(item) == **text));
+        let index = index.ok_or_else(|| msg!("edit-does-not-fit", file = &key.file))?;
+        Ok(Key::new(&key.file, ["permissions", list, &index.to_string()]))
+    }
+
     pub fn set(&mut self, key: &Key, value: &Value) -> Result<(), Msg> {
         let splices = with_editor!(self, key, |json| json.set(&key.path, value)?, |yaml| yaml.set(&key.path, value)?);
         self.splice(key, splices)

@@ -145,16 +145,30 @@ impl ClaudeCode {
         }
     }
 
+    /// One finding for all the entries of a list that try to scope the same tool.
+    fn check_specifier(&self, agent: &Agent, entry: &Entry, is_allow_list: bool, key: impl Fn() -> Key) -> Option<Finding> {
+        let tool = &*entry.tool;
+        let limits_spawning = || tool == "Agent" && is_allow_list && self.main_agent().is_some_and(|main| main.name == agent.name);
+        entry.specifier().filter(|_| !limits_spawning())?;
+        let list = if is_allow_list { agent.tools.as_deref()? } else { &agent.disallowed };
+        let scoped = || list.iter().filter(|other| other.tool == entry.tool && other.specifier().is_some());
+        scoped().next().filter(|first| std::ptr::eq(*first, entry))?;
+        let effect = msg!(if is_allow_list { "cc-specifier-offers" } else { "cc-specifier-removes" }, tool = tool);
+        let entries = Msg::names(scoped().map(|entry| &entry.text));
+        let mut finding = finding!(Warning, "cc-agent-specifier", entry.location.clone()?, entry = entries, effect = effect);
+        if !is_allow_list && agent.narrowed_to().is_some() && agent.lists(tool).is_none() {
+            finding.severity = Severity::Note;
+        }
+        let removals = scoped().map(|entry| Intent::Remove(key(), entry.text.to_string()));
+        let intents = [Intent::Add(key(), tool.to_owned())].into_iter().chain(removals).collect();
+        Some(finding.with_fix(Proposal::new(msg!("cc-fix-write", text = tool), Intent::All(intents))))
+    }
+
     fn check_entry(&self, agent: &Agent, entry: &Entry, list: &str, key: impl Fn() -> Key) -> Option<Finding> {
         let (tool, is_allow_list) = (&*entry.tool, list == "tools");
         let is_server = mcp_server(tool).is_some() && !tool.trim_end_matches("__*").contains('*');
         if CATALOG.knows_tool(tool) || is_server || tool == "*" || tool == "mcp__*" && !is_allow_list {
-            let is_main = self.main_agent().is_some_and(|main| main.name == agent.name);
-            entry.specifier().filter(|_| !(tool == "Agent" && is_allow_list && is_main))?;
-            let effect = msg!(if is_allow_list { "cc-specifier-offers" } else { "cc-specifier-removes" }, tool = tool);
-            let finding =
-                finding!(Warning, "cc-agent-specifier", entry.location.clone()?, entry = &entry.text, effect = effect);
-            return Some(finding.with_fix(replace_entry(&key(), &entry.text, &[tool])));
+            return self.check_specifier(agent, entry, is_allow_list, key);
         }
         let plain = plain_spelling(&entry.text);
         let (why, mut meant): (Msg, Vec<&str>) = match deceptive(&entry.text) {

@@ -12,7 +12,6 @@ use crate::dialect::claude_code::settings::Scope;
 use crate::finding;
 use crate::model::{Decision, Finding, Intent, Key, Proposal, Run, Severity, Subject};
 use crate::text::Msg;
-use crate::workspace::Splice;
 
 /// How many rules are tried under other spellings.
 const MAX_RESPELT: usize = 200;
@@ -114,23 +113,12 @@ impl ClaudeCode {
         let stands_alone = |other: &&Rule| other.follows(rule) && self.covers(rule, other);
         let other = self.covering(rule.list, rule).filter(is_shared).find(|other| !stands_alone(other))?;
         let fix = match other.text == rule.text && other.location.file == rule.location.file {
-            true => self.removal_of_one(rule),
-            false => Some(removal(rule)),
+            true => Proposal::new(msg!("cc-fix-remove"), Intent::Unset(rule.key())),
+ false => removal(rule),
         };
         let finding =
             finding!(Note, "cc-rule-redundant", rule.location.clone(), rule = &rule.text, other = &other.text);
         Some(finding.also_at(other.location.clone(), msg!("cc-here-covers")).with_fix(fix))
-    }
-
-    /// Takes out a repeated entry with the comma before it, and leaves its twin.
-    fn removal_of_one(&self, rule: &Rule) -> Option<Proposal> {
-        let file = self.settings.iter().find(|file| file.source.path == rule.location.file)?;
-        let before = file.written(&rule.list.path())?.items().get(rule.index.checked_sub(1)?)?;
-        let edit = crate::workspace::Edit::splice(
-            &rule.location.file,
-            [Splice::delete(before.range.end..rule.location.range.end)],
-        );
-        Some(Proposal::new(msg!("cc-fix-remove"), Intent::Text(edit)))
     }
 
     /// The other rules of a list that match every call that this one does.
@@ -155,13 +143,20 @@ impl ClaudeCode {
         match (wide.pattern(), narrow.pattern()) {
             // `Edit(path)` also holds for Write, and `Read(path)` for Grep and for commands; the bare names do not.
             (None, _) if narrow.path().is_some() => {
-                wide.list == List::Deny && narrow.list != List::Deny && &*wide.tool == "Read" && &*narrow.tool == "Read"
+                wide.list < narrow.list && &*wide.tool == "Read" && &*narrow.tool == "Read"
             }
             (None, None) if mcp_server(&narrow.tool) == Some(&narrow.tool) => {
                 wide.names(&format!("{}__*", narrow.tool))
             }
             (None, _) => wide.names(&narrow.tool),
-            (Some(Pattern::Command(wide)), Some(Pattern::Command(narrow))) => wide.covers(narrow),
+            (Some(Pattern::Command(wider)), Some(Pattern::Command(pattern))) => {
+                // An exact rule also takes a line that no wildcard does.
+                let is_special = || {
+                    pattern.glob.contains(['$', '`', '&', '|', ';', '(', '{'])
+                        || ["cp -", "find ", "eval ", "watch "].iter().any(|start| pattern.glob.starts_with(start))
+                };
+                wider.covers(pattern) && (wider.is_exact || !pattern.is_exact || wide.list != narrow.list || !is_special())
+            }
             (Some(Pattern::Host(wide)), Some(Pattern::Host(narrow))) => {
                 wide == narrow
                     || wide == "*"
@@ -190,10 +185,9 @@ impl ClaudeCode {
         let session = self.session(&Subject::default());
         let (command, verdict) = commands.iter().find_map(|command| {
             let verdict = self.decide_call(&session, &call_on(governor(&rule.tool), command), &Run::files_only());
-            // A read-only command that slips through does no harm, and a guard may be there for just this.
+            // A read-only command that slips through does no harm.
             let is_open = verdict.decision == Decision::Allow
-                && verdict.fields["by"] != "default"
-                && verdict.depends_on.is_empty();
+                && verdict.fields["by"] != "default";
             is_open.then_some((command, verdict))
         })?;
         let mut finding = finding!(
@@ -212,6 +206,10 @@ impl ClaudeCode {
                 .find_map(|step| step.location.clone())
                 .map(|place| (place, msg!("cc-here-allows"))),
         );
+        // A guard may be there for just this.
+        if !verdict.depends_on.is_empty() {
+            finding.severity = Severity::Note;
+        }
         let head = command.trim_end_matches(" build");
         let wider = ["-C .", "--context prod", "--context default", "-chdir=infra"]
             .iter()

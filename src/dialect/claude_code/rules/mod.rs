@@ -124,9 +124,9 @@ impl Rule {
         Self::new(text.into(), self.list, self.scope, self.location.clone(), self.index)
     }
 
-    /// Where it is in its settings file.
+    /// Names the last rule of its list with this text, so that it still does after other entries have gone.
     pub fn key(&self) -> Key {
-        Key::new(&self.location.file, ["permissions", self.list.id(), &self.index.to_string()])
+        Key::new(&self.location.file, ["permissions", self.list.id(), &self.text])
     }
 
     /// `Bash(ls), Bash(pwd)` reads as one rule whose specifier is `ls), Bash(pwd`.
