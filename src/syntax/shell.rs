@@ -8,6 +8,7 @@ pub const MAX_BYTES: usize = 32 << 10;
 /// The parser recurses and backtracks on brackets, so their depth is checked before it starts.
 pub const MAX_NESTING: usize = 8;
 const MAX_BLOCKS: usize = 48;
+const MAX_BRACKETS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
@@ -74,12 +75,19 @@ pub struct Redirect {
 }
 
 pub fn parse(text: &str) -> Result<Line, Error> {
-    if text.len() > MAX_BYTES || is_too_nested(text) {
+    if text.len() > MAX_BYTES || is_too_nested(text) || has_huge_descriptor(text) {
         return Err(Error::TooComplex);
     }
     let mut line = Line::default();
     line.is_one_pipeline = Reader::read(&mut line, text, 0)?;
     Ok(line)
+}
+
+/// The parser panics on a number before `<` or `>`, or after `~`, that does not fit its type.
+fn has_huge_descriptor(text: &str) -> bool {
+    let is_huge = |digits: &mut dyn Iterator<Item = char>| digits.take_while(char::is_ascii_digit).nth(9).is_some();
+    text.match_indices(['<', '>']).any(|(at, _)| is_huge(&mut text[..at].chars().rev()))
+        || text.split('~').skip(1).any(|rest| is_huge(&mut rest.trim_start_matches(['+', '-']).chars()))
 }
 
 fn is_too_nested(text: &str) -> bool {
@@ -91,8 +99,12 @@ fn is_too_nested(text: &str) -> bool {
         text.bytes().scan(0, step).max().unwrap_or(0)
     };
     let words = text.split(|c: char| !c.is_ascii_alphabetic() && c != '!');
-    let blocks = words.filter(|word| matches!(*word, "then" | "do" | "case" | "coproc" | "!")).count();
-    blocks > MAX_BLOCKS || deepest(b'(', b')') + deepest(b'{', b'}') + deepest(b'[', b']') > MAX_NESTING
+    let blocks =
+        words.filter(|word| matches!(*word, "if" | "while" | "until" | "do" | "case" | "coproc" | "!")).count();
+    // A bracket in quotes can make the depth look smaller than it is, so their number is limited too.
+    blocks > MAX_BLOCKS
+        || text.matches(['(', '{']).count() > MAX_BRACKETS
+        || deepest(b'(', b')') + deepest(b'{', b'}') + deepest(b'[', b']') > MAX_NESTING
 }
 
 struct Reader<'a> {

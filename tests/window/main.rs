@@ -6,6 +6,7 @@ mod support;
 
 mod authoring;
 mod delegation;
+mod claude_code;
 mod harness;
 mod hooks;
 mod layers;

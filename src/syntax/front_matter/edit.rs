@@ -47,12 +47,18 @@ impl<'a> Editor<'a> {
                     let colon = self.source.text[key.end..].find(':').filter(|at| *at < 8).map_or(0, |at| at + 1);
                     Splice::replace(key.end..key.end + colon, text)
                 } else if between.trim() == ":" && !between.contains('\n') && text.starts_with(": ") {
-                    Splice::replace(old.clone(), &text[2..])
+                    Splice::replace(
+                        old.clone(),
+                        self.quoted_like(&member.value, value).unwrap_or_else(|| text[2..].to_owned()),
+                    )
                 } else {
                     Splice::replace(key.end..old.end, text)
                 }
             }
-            (None, Some(item)) => Splice::replace(item.range.clone(), inline(value, flow)),
+            (None, Some(item)) => Splice::replace(
+                item.range.clone(),
+                self.quoted_like(item, value).unwrap_or_else(|| inline(value, flow)),
+            ),
             (None, None) if parent.is_object() => {
                 let column = parent.written_members().first().map_or(0, |first| self.column(first.key_range.start));
                 let entry = scalar(last.as_ref(), flow) + &self.after_key(value, (!flow).then_some(column));
@@ -60,7 +66,7 @@ impl<'a> Editor<'a> {
             }
             (None, None) => return Err(self.misfit()),
         };
-        self.checked(vec![splice])
+        self.checked(path, vec![splice])
     }
 
     /// Adds an item at the end of a list, which is created if it is missing.
@@ -68,10 +74,13 @@ impl<'a> Editor<'a> {
         match self.get(path).filter(|list| list.kind != Kind::Null) {
             None => self.set(path, &Value::Array(vec![item.clone()])),
             Some(list) if !list.is_array() => Err(self.misfit()),
-            Some(list) if self.is_flow(list) => self.checked(vec![self.add(list, 0, &inline(item, true))]),
+            Some(list) if self.is_flow(list) => {
+                let quoted = list.items().last().and_then(|last| self.quoted_like(last, item));
+                self.checked(path, vec![self.add(list, 0, &quoted.unwrap_or_else(|| inline(item, true)))])
+            }
             Some(list) => {
                 let column = list.items().first().map_or(0, |first| self.column(self.dash(first)));
-                self.checked(vec![self.add(list, column, &self.item(item, column))])
+                self.checked(path, vec![self.add(list, column, &self.item(item, column))])
             }
         }
     }
@@ -98,22 +107,40 @@ impl<'a> Editor<'a> {
                 (None, None) => entry.clone(),
             })
         };
-        self.checked((0..entries.len()).filter(unwanted).map(removal).collect())
+        self.checked(path, (0..entries.len()).filter(unwanted).map(removal).collect())
     }
 
     /// Gives the member at `path` another key.
     pub fn rename(&self, path: &[impl AsRef<str>], to: &str) -> Result<Vec<Splice>, Msg> {
         let member = path.split_last().and_then(|(last, above)| self.get(above)?.member(last.as_ref()));
-        self.checked(vec![Splice::replace(member.ok_or_else(|| self.misfit())?.key_range.clone(), scalar(to, true))])
+        self.checked(
+            path,
+            vec![Splice::replace(member.ok_or_else(|| self.misfit())?.key_range.clone(), scalar(to, true))],
+        )
+    }
+
+    /// Text in the same quotes as another value, if that has any.
+    fn quoted_like(&self, other: &Node, value: &Value) -> Option<String> {
+        let text = value.as_str()?;
+        match self.source.text[other.range.clone()].chars().next()? {
+            '"' => Some(value.to_string()),
+            '\'' if !text.contains(char::is_control) => Some(format!("'{}'", text.replace('\'', "''"))),
+            _ => None,
+        }
     }
 
     fn misfit(&self) -> Msg {
         msg!("edit-does-not-fit", file = &self.source.path)
     }
 
-    fn checked(&self, splices: Vec<Splice>) -> Result<Vec<Splice>, Msg> {
-        let text = Splice::apply(&splices, &self.source.text);
-        text.filter(|text| FrontMatter::parse(text).problem.is_none()).map(|_| splices).ok_or_else(|| self.misfit())
+    /// The splices, if the text still parses and every other key keeps its value.
+    fn checked(&self, path: &[impl AsRef<str>], splices: Vec<Splice>) -> Result<Vec<Splice>, Msg> {
+        let after = FrontMatter::parse(&Splice::apply(&splices, &self.source.text).ok_or_else(|| self.misfit())?);
+        let mut others =
+            self.front.root.members().filter(|member| path.first().is_none_or(|key| key.as_ref() != &*member.key));
+        let is_kept =
+            others.all(|member| after.root.get(&member.key).map(Node::to_value) == Some(member.value.to_value()));
+        if is_kept && after.problem.is_none() { Ok(splices) } else { Err(self.misfit()) }
     }
 
     fn is_flow(&self, node: &Node) -> bool {

@@ -92,6 +92,11 @@ fn fences(text: &str) -> Result<(Range<usize>, usize), Problem> {
     }
 }
 
+fn is_key(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte))
+}
+
 /// Runtimes take `description: Use when: x` and `tools: *` as text, though YAML does not. This overwrites
 /// such values with letters, so that every offset stays, and lists where they are.
 fn mask_loose_values(yaml: &str, base: usize) -> (String, Vec<Range<usize>>) {
@@ -99,10 +104,9 @@ fn mask_loose_values(yaml: &str, base: usize) -> (String, Vec<Range<usize>>) {
     for (at, line) in lines(yaml, 0) {
         let Some((key, rest)) = line.trim_end().split_once(": ") else { continue };
         let value = rest.trim_start();
-        let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
         let is_loose = value.contains(": ") || value.ends_with(':') || value.starts_with(['*', '@', '`', '%']);
         let is_quoted = ['"', '\''].iter().any(|quote| value.starts_with(*quote) && value.ends_with(*quote));
-        if is_key && key != "-" && is_loose && !is_quoted && !value.starts_with(['{', '|', '>']) {
+        if is_key(key) && is_loose && !is_quoted && !value.starts_with(['{', '|', '>']) {
             let end = at + line.trim_end().len();
             masked.replace_range(end - value.len()..end, &"x".repeat(value.len()));
             masks.push(base + end - value.len()..base + end);
@@ -137,7 +141,11 @@ impl Builder {
         for event in Parser::new_from_str(yaml) {
             let (event, span) = event.map_err(|error| {
                 let at = base + error.marker().byte_offset().unwrap_or(0);
-                Problem::at(at, msg!("front-matter-invalid", cause = error.info()))
+                let is_wide = |(_, line): &(usize, &str)| line.split_once('：').is_some_and(|(key, _)| is_key(key));
+                match lines(yaml, base).find(is_wide) {
+                    Some((line, _)) => Problem::at(line, msg!("front-matter-not-keys")),
+                    None => Problem::at(at, msg!("front-matter-invalid", cause = error.info())),
+                }
             })?;
             let range = span.byte_range().map_or(base..base, |range| base + range.start..base + range.end);
             let written = text.get(range.clone()).unwrap_or_default();

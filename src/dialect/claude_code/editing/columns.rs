@@ -141,6 +141,7 @@ impl ClaudeCode {
         let flaw = self.flaw(rule);
         let tone = match rule.list {
             _ if is_idle || flaw.is_some() => Tone::Muted,
+            _ if rule.is_exception() => Tone::Plain,
             List::Deny => Tone::Bad,
             List::Ask => Tone::Caution,
             List::Allow => Tone::Plain,
@@ -149,7 +150,7 @@ impl ClaudeCode {
             text: rule.text.clone(),
             tone,
             tools: self.tools_named(&rule.tool, |tool| rule.names(tool)),
-            note: flaw.map(|flaw| flaw.why),
+            note: flaw.map(|flaw| flaw.why).or_else(|| rule.is_exception().then(|| msg!("cc-rule-is-exception"))),
             location: Some(rule.location.clone()),
         }
     }

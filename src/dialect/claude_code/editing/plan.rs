@@ -17,7 +17,10 @@ impl ClaudeCode {
         let mut writer = Writer::new(self, files);
         match intent {
             Intent::Set(key, value) => self.plan_set(&mut writer, key, value)?,
-            Intent::Unset(key) => writer.unset(&writer.numbered(key)?)?,
+            Intent::Unset(key) => {
+                writer.unset(&writer.numbered(key)?)?;
+                writer.drop_if_empty(&Key::new(&key.file, ["hooks"]))?;
+            }
             Intent::Add(_, entry) if entry.trim().is_empty() => return Err(msg!("cc-empty-entry")),
             Intent::Add(key, entry) => writer.add(key, entry.trim())?,
             Intent::Remove(key, entry) => writer.remove(key, entry)?,

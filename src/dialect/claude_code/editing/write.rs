@@ -76,6 +76,12 @@ impl<'a> Writer<'a> {
         self.splice(key, splices)
     }
 
+    /// In front matter, a key whose last entry has gone would be left with no value.
+    pub fn drop_if_empty(&mut self, key: &Key) -> Result<(), Msg> {
+        let is_left_empty = key.file.extension() == "md" && self.get(key)?.is_some_and(|node| node.kind == Kind::Null);
+        if is_left_empty { self.unset(key) } else { Ok(()) }
+    }
+
     pub fn append(&mut self, key: &Key, item: &Value) -> Result<(), Msg> {
         let splices =
             with_editor!(self, key, |json| json.append(&key.path, item)?, |yaml| yaml.append(&key.path, item)?);

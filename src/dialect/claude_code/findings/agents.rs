@@ -146,16 +146,24 @@ impl ClaudeCode {
     }
 
     /// One finding for all the entries of a list that try to scope the same tool.
-    fn check_specifier(&self, agent: &Agent, entry: &Entry, is_allow_list: bool, key: impl Fn() -> Key) -> Option<Finding> {
+    fn check_specifier(
+        &self,
+        agent: &Agent,
+        entry: &Entry,
+        is_allow_list: bool,
+        key: impl Fn() -> Key,
+    ) -> Option<Finding> {
         let tool = &*entry.tool;
-        let limits_spawning = || tool == "Agent" && is_allow_list && self.main_agent().is_some_and(|main| main.name == agent.name);
+        let limits_spawning =
+            || tool == "Agent" && is_allow_list && self.main_agent().is_some_and(|main| main.name == agent.name);
         entry.specifier().filter(|_| !limits_spawning())?;
         let list = if is_allow_list { agent.tools.as_deref()? } else { &agent.disallowed };
         let scoped = || list.iter().filter(|other| other.tool == entry.tool && other.specifier().is_some());
         scoped().next().filter(|first| std::ptr::eq(*first, entry))?;
         let effect = msg!(if is_allow_list { "cc-specifier-offers" } else { "cc-specifier-removes" }, tool = tool);
         let entries = Msg::names(scoped().map(|entry| &entry.text));
-        let mut finding = finding!(Warning, "cc-agent-specifier", entry.location.clone()?, entry = entries, effect = effect);
+        let mut finding =
+            finding!(Warning, "cc-agent-specifier", entry.location.clone()?, entry = entries, effect = effect);
         if !is_allow_list && agent.narrowed_to().is_some() && agent.lists(tool).is_none() {
             finding.severity = Severity::Note;
         }

@@ -114,7 +114,7 @@ impl ClaudeCode {
         let other = self.covering(rule.list, rule).filter(is_shared).find(|other| !stands_alone(other))?;
         let fix = match other.text == rule.text && other.location.file == rule.location.file {
             true => Proposal::new(msg!("cc-fix-remove"), Intent::Unset(rule.key())),
- false => removal(rule),
+            false => removal(rule),
         };
         let finding =
             finding!(Note, "cc-rule-redundant", rule.location.clone(), rule = &rule.text, other = &other.text);
@@ -155,7 +155,8 @@ impl ClaudeCode {
                     pattern.glob.contains(['$', '`', '&', '|', ';', '(', '{'])
                         || ["cp -", "find ", "eval ", "watch "].iter().any(|start| pattern.glob.starts_with(start))
                 };
-                wider.covers(pattern) && (wider.is_exact || !pattern.is_exact || wide.list != narrow.list || !is_special())
+                wider.covers(pattern)
+                    && (wider.is_exact || !pattern.is_exact || wide.list != narrow.list || !is_special())
             }
             (Some(Pattern::Host(wide)), Some(Pattern::Host(narrow))) => {
                 wide == narrow
@@ -186,8 +187,7 @@ impl ClaudeCode {
         let (command, verdict) = commands.iter().find_map(|command| {
             let verdict = self.decide_call(&session, &call_on(governor(&rule.tool), command), &Run::files_only());
             // A read-only command that slips through does no harm.
-            let is_open = verdict.decision == Decision::Allow
-                && verdict.fields["by"] != "default";
+            let is_open = verdict.decision == Decision::Allow && verdict.fields["by"] != "default";
             is_open.then_some((command, verdict))
         })?;
         let mut finding = finding!(
