@@ -13,7 +13,7 @@ const MAX_BRACKETS: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
     Syntax,
-    /// Past [`MAX_BYTES`] or [`MAX_NESTING`].
+    /// Past [`MAX_BYTES`] or [`MAX_NESTING`], or in a form that the parser cannot take.
     TooComplex,
 }
 
@@ -75,7 +75,7 @@ pub struct Redirect {
 }
 
 pub fn parse(text: &str) -> Result<Line, Error> {
-    if text.len() > MAX_BYTES || is_too_nested(text) || has_huge_descriptor(text) {
+    if text.len() > MAX_BYTES || is_too_nested(text) || has_huge_descriptor(text) || has_blank_tag(text) {
         return Err(Error::TooComplex);
     }
     let mut line = Line::default();
@@ -88,6 +88,15 @@ fn has_huge_descriptor(text: &str) -> bool {
     let is_huge = |digits: &mut dyn Iterator<Item = char>| digits.take_while(char::is_ascii_digit).nth(9).is_some();
     text.match_indices(['<', '>']).any(|(at, _)| is_huge(&mut text[..at].chars().rev()))
         || text.split('~').skip(1).any(|rest| is_huge(&mut rest.trim_start_matches(['+', '-']).chars()))
+}
+
+/// The parser never ends on a here-document whose tag it reads as empty.
+fn has_blank_tag(text: &str) -> bool {
+    text.split("<<").skip(1).any(|rest| {
+        let rest = rest.strip_prefix('-').unwrap_or(rest);
+        let tag = rest.strip_prefix([' ', '\t']).unwrap_or(rest);
+        tag.starts_with(char::is_whitespace) || ["''", "\"\"", "$", "\\\n"].iter().any(|start| tag.starts_with(start))
+    })
 }
 
 fn is_too_nested(text: &str) -> bool {

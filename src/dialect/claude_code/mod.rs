@@ -27,6 +27,7 @@ use self::places::Places;
 use self::rules::Book;
 use self::settings::{Scope, Settings};
 use super::Dialect;
+use crate::model::Column;
 use crate::syntax::json::{Document, Flavour, Node};
 use crate::workspace::{self, FilePath, Location, Root, Snapshot, Source};
 
@@ -51,6 +52,8 @@ struct ClaudeCode {
     /// The rules in force.
     book: Book,
     roster: OnceLock<tools::Roster>,
+    /// The left and the middle one, which are the same for every session.
+    columns: OnceLock<[Column; 2]>,
     hooks: OnceLock<hooks::Registry>,
     hooks_by_id: OnceLock<FxHashMap<String, Arc<hooks::Hook>>>,
 }
@@ -101,6 +104,7 @@ impl ClaudeCode {
             places: Places::new(files),
             book: Book::default(),
             roster: OnceLock::new(),
+            columns: OnceLock::new(),
             hooks: OnceLock::new(),
             hooks_by_id: OnceLock::new(),
         };

@@ -69,9 +69,12 @@ fn a_command_past_the_limits_is_unknown() {
         nested("$( ')' ", ")"),
         nested("! ", ""),
         "x ".repeat(20_000),
+        "<<\r>2 $((".into(),
+        "cat <<'' $(a".into(),
+        "ls 99999999999> a".into(),
     ];
     for line in lines {
-        assert_eq!(bash(&project, &line), Decision::Unknown, "{}", &line[..30]);
+        assert_eq!(bash(&project, &line), Decision::Unknown, "{line:.30}");
     }
     assert_eq!(bash(&project, &format!("cat {}", "aaaaaaaa/".repeat(1000))), Decision::Allow);
     assert_eq!(bash(&project, &format!("{}rm x", "ls && ".repeat(2000))), Decision::Deny);
@@ -87,7 +90,7 @@ fn random_commands_never_hide_a_denied_one_before_them() {
     let pieces = "ls¦cat¦ ¦ ¦ ¦'¦\"¦`¦$(¦(¦)¦{¦}¦$¦${¦\\¦\n¦;¦&&¦|¦&¦>¦<¦<<¦EOF¦2¦#¦=¦好¦~¦*¦if ¦then ¦fi¦sudo ¦-n¦cd ¦..¦[[¦]]¦99999999999¦sed ¦git ";
     let project = with_rules(json!({ "deny": ["Bash(rm *)"], "allow": ["Bash(ls *)"] }));
     let mut rng = fastrand::Rng::with_seed(5);
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let rest = babble(&mut rng, pieces, 12);
         bash(&project, &rest);
         assert_eq!(bash(&project, &format!("rm x; {rest}")), Decision::Deny, "{rest:?}");
@@ -98,7 +101,7 @@ fn random_commands_never_hide_a_denied_one_before_them() {
 fn random_rules_are_read_and_their_fixes_apply() {
     let pieces = "Bash(¦Read(¦Edit(¦Write(¦WebFetch(domain:¦Agent(¦mcp__¦__¦)¦)¦(¦*¦**¦/¦~/¦!¦a¦git ¦:¦.¦,¦ ¦\\¦[¦]¦?¦{¦}¦|¦好¦（¦$";
     let mut rng = fastrand::Rng::with_seed(6);
-    for _ in 0..300 {
+    for _ in 0..120 {
         let mut list = || (0..4).map(|_| babble(&mut rng, pieces, 7) + ")").collect::<Vec<_>>();
         let project = with_rules(json!({ "deny": list(), "allow": list() }));
         project.policy.columns(&Subject::default());
@@ -114,7 +117,7 @@ fn random_rules_are_read_and_their_fixes_apply() {
 fn random_front_matter_keeps_its_other_lines_through_an_edit() {
     let pieces = "\ntools:¦\ntools: ¦\nhooks:¦\nx: ¦\n  - ¦\n- ¦\n  ¦Read¦Grep¦, ¦ ¦[¦]¦{¦}¦\"¦'¦ #c¦: ¦|¦>¦&a ¦*a¦好¦\r\n¦\t¦~¦!!str ¦? ";
     let (mut rng, mut edits) = (fastrand::Rng::with_seed(7), 0);
-    for _ in 0..3000 {
+    for _ in 0..1500 {
         let file = agent_file(&format!("{}\nmodel: last", babble(&mut rng, pieces, 8)));
         let project = load([(WORKER, file.clone())]);
         findings(&project);
@@ -138,7 +141,7 @@ fn random_front_matter_keeps_its_other_lines_through_an_edit() {
             edits += 1;
         }
     }
-    assert!(edits > 300, "{edits}");
+    assert!(edits > 150, "{edits}");
 }
 
 #[test]

@@ -50,11 +50,10 @@ impl ClaudeCode {
                 files: files.into_iter().map(|(_, path)| path).collect(),
             }
         };
-        [
-            settings(Layer::Left, msg!("cc-circle-left")),
-            settings(Layer::Middle, msg!("cc-circle-middle")),
-            self.agent_column(session),
-        ]
+        let both =
+            || [settings(Layer::Left, msg!("cc-circle-left")), settings(Layer::Middle, msg!("cc-circle-middle"))];
+        let [left, middle] = self.columns.get_or_init(both).clone();
+        [left, middle, self.agent_column(session)]
     }
 
     /// The files of a scope that exist, or else the one that an edit would create.

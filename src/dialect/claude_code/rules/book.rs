@@ -17,6 +17,7 @@ pub struct Book {
     shelves: [FxHashMap<Arc<str>, Shelf>; 3],
     /// For each list, the other rules with a `*` in the tool's name.
     globs: [Vec<Arc<Rule>>; 3],
+    glob_indexes: [OnceLock<Index>; 3],
     has_exceptions: [bool; 3],
 }
 
@@ -64,7 +65,12 @@ impl Book {
     pub fn whole<'a, 't>(&'a self, list: List, tool: &'t str) -> impl Iterator<Item = &'a Rule> + use<'a, 't> {
         let keys = [Some(tool), mcp_server(tool).filter(|server| *server != tool)].into_iter().flatten();
         let shelved = keys.filter_map(move |key| self.shelves[list as usize].get(key)).flat_map(|shelf| &shelf.whole);
-        shelved.chain(&self.globs[list as usize]).map(Arc::as_ref).filter(move |rule| rule.names(tool))
+        let globs = &self.globs[list as usize];
+        let index = self.glob_indexes[list as usize].get_or_init(|| Index::new(globs.iter().map(|rule| &*rule.tool)));
+        shelved
+            .chain(index.candidates(tool).into_iter().map(|number| &globs[number]))
+            .map(Arc::as_ref)
+            .filter(move |rule| rule.names(tool))
     }
 
     /// The rules of a list that are written `tool(…)`.

@@ -1,49 +1,47 @@
 //! Finds the few patterns that could match a text without trying them all.
 //!
-//! A word of a pattern that holds no wildcard is a word of every text that the pattern matches, so each pattern is
-//! filed under its rarest such word. One that starts a word and ends in `*` is filed under that beginning.
+//! What stands between a pattern's wildcards occurs in every text that it matches. So each pattern is filed under the
+//! rarest few bytes of that, and a text looks up every run of bytes in it.
 
 use rustc_hash::FxHashMap;
 
+const KEY_BYTES: usize = 8;
+
 #[derive(Default)]
 pub struct Index {
-    by_word: FxHashMap<Box<str>, Vec<usize>>,
-    /// The lengths of the keys that are only beginnings of words.
-    stems: Vec<usize>,
-    unfiled: Vec<usize>,
+    /// For each key, the first pattern filed under it.
+    first: FxHashMap<u64, usize>,
+    /// For each pattern, the next one under the same key.
+    next: Vec<Option<usize>>,
+    /// The lengths that keys have. A pattern with no plain text has a key of length 0.
+    lengths: Vec<usize>,
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split([' ', '\t', '/', '.']).filter(|word| !word.is_empty())
+fn key(bytes: &[u8]) -> u64 {
+    let mut padded = [0; KEY_BYTES];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    u64::from_le_bytes(padded)
 }
 
-/// Each key, and whether it is a whole word.
-fn keys(pattern: &str) -> impl Iterator<Item = (&str, bool)> {
-    // What follows a bracket or an escape is left out, and the word before one counts as unfinished.
-    let end = pattern.find(['[', '\\']).map_or(pattern.len(), |at| at + 1);
-    let keys = words(&pattern[..end]).map(|word| match word.find(['*', '?', '[', '\\']) {
-        Some(at) => (&word[..at], false),
-        None => (word, true),
-    });
-    keys.filter(|(key, _)| !key.is_empty())
+fn runs(pattern: &str) -> impl Iterator<Item = &[u8]> {
+    // What follows a bracket or an escape need not be plain, a slash can go with `**`, and spaces can collapse.
+    let plain = pattern.split(['[', '\\']).next().unwrap_or_default();
+    let pieces = plain.split(['*', '?', ' ', '\t']).map(|piece| piece.trim_matches('/').as_bytes());
+    pieces.filter(|piece| !piece.is_empty()).flat_map(|piece| piece.windows(piece.len().min(KEY_BYTES)))
 }
 
 impl Index {
     pub fn new<'a>(patterns: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        for (key, _) in patterns.clone().flat_map(keys) {
-            *uses.entry(key).or_default() += 1;
+        let mut uses: FxHashMap<u64, usize> = FxHashMap::default();
+        for run in patterns.clone().flat_map(runs) {
+            *uses.entry(key(run)).or_default() += 1;
         }
         let mut index = Self::default();
         for (number, pattern) in patterns.enumerate() {
-            match keys(pattern).min_by_key(|(key, is_whole)| (uses[key], !is_whole)) {
-                Some((key, is_whole)) => {
-                    index.by_word.entry(key.into()).or_default().push(number);
-                    if !is_whole && !index.stems.contains(&key.len()) {
-                        index.stems.push(key.len());
-                    }
-                }
-                None => index.unfiled.push(number),
+            let rarest = runs(pattern).min_by_key(|run| (uses[&key(run)], KEY_BYTES - run.len())).unwrap_or_default();
+            index.next.push(index.first.insert(key(rarest), number));
+            if !index.lengths.contains(&rarest.len()) {
+                index.lengths.push(rarest.len());
             }
         }
         index
@@ -51,13 +49,20 @@ impl Index {
 
     /// The numbers of the patterns that could match, in ascending order.
     pub fn candidates(&self, text: &str) -> Vec<usize> {
-        let mut found = self.unfiled.clone();
-        let mut keys: Vec<&str> = words(text).collect();
-        keys.extend(words(text).flat_map(|word| self.stems.iter().filter_map(|length| word.get(..*length))));
-        keys.sort_unstable();
-        keys.dedup();
-        found.extend(keys.into_iter().filter_map(|key| self.by_word.get(key)).flatten());
+        let mut found: Vec<usize> = Vec::new();
+        for length in self.lengths.iter().copied() {
+            match length {
+                0 => found.extend(self.first.get(&0)),
+                _ => found.extend(text.as_bytes().windows(length).filter_map(|run| self.first.get(&key(run)))),
+            }
+        }
         found.sort_unstable();
-        found
+        found.dedup();
+        let mut all: Vec<usize> = found
+            .into_iter()
+            .flat_map(|first| std::iter::successors(Some(first), |number| self.next[*number]))
+            .collect();
+        all.sort_unstable();
+        all
     }
 }
