@@ -5,8 +5,8 @@
 mod support;
 
 mod authoring;
-mod delegation;
 mod claude_code;
+mod delegation;
 mod harness;
 mod hooks;
 mod layers;

@@ -198,6 +198,8 @@ fn a_hook_is_added_changed_and_removed_with_forms() {
         };
         assert_eq!(field(&added, "Command").unwrap().control, Control::Text("sh \"a b.sh\" # c: d".into()));
 
+        assert!(added.after(&Intent::Unset(field(&added, "Command").unwrap().key)).is_err());
+
         let file = if agent.is_empty() { SETTINGS } else { WORKER };
         let changed = added.after(&Intent::Set(field(&added, "Timeout in seconds").unwrap().key, json!(9))).unwrap();
         assert_eq!(text(&changed, file), text(&added, file).replace(": 5", ": 9"));

@@ -12,11 +12,17 @@ use crate::syntax::front_matter::scalar;
 use crate::text::Msg;
 use crate::workspace::{Change, Edit, FilePath, Snapshot};
 
+/// Without one of these, the runtime would drop the agent, the hook or the whole file.
+const REQUIRED: [&str; 5] = ["command", "prompt", "url", "tool", "description"];
+
 impl ClaudeCode {
     pub(super) fn plan_intent(&self, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {
         let mut writer = Writer::new(self, files);
         match intent {
             Intent::Set(key, value) => self.plan_set(&mut writer, key, value)?,
+            Intent::Unset(key) if key.path.last().is_some_and(|field| REQUIRED.contains(&&**field)) => {
+                return Err(msg!("cc-empty-entry"));
+            }
             Intent::Unset(key) => {
                 writer.unset(&writer.numbered(key)?)?;
                 writer.drop_if_empty(&Key::new(&key.file, ["hooks"]))?;
@@ -55,7 +61,7 @@ impl ClaudeCode {
                 .built_rules(tool, value)?
                 .iter()
                 .try_for_each(|rule| writer.add(&Key::new(&rule.location.file, rule.list.path()), &rule.text)),
-            [.., "command" | "prompt" | "url" | "tool" | "description"] if is_blank => Err(msg!("cc-empty-entry")),
+            [.., field] if is_blank && REQUIRED.contains(field) => Err(msg!("cc-empty-entry")),
             ["permissions", "disableBypassPermissionsMode"] if *value == true => writer.set(key, &"disable".into()),
             ["permissions", "disableBypassPermissionsMode"] | [.., "async"] if *value == false => writer.unset(key),
             _ if is_blank => writer.unset(key),

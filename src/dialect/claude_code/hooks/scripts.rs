@@ -46,9 +46,9 @@ fn path_words(code: &str) -> Vec<String> {
     words
 }
 
-/// The name of its script, or else of its program.
+/// The name of its script or of the file that it prints, or else of its program.
 pub fn short_name(command: &str) -> String {
-    let script = path_words(command).into_iter().find(|word| is_script(word));
+    let script = path_words(command).into_iter().find(|word| is_script(word) || command.starts_with("cat "));
     let word = script
         .unwrap_or_else(|| command.split_whitespace().find(|word| !word.contains('=')).unwrap_or("command").to_owned());
     word.rsplit('/').next().unwrap_or_default().trim_matches(['"', '\'']).to_owned()
