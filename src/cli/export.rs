@@ -76,7 +76,8 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
             "written": folder.is_some(),
             "files": export.files.0.keys().collect::<Vec<_>>(),
             "names": names,
-            "differences": export.differences,
+            "caution": export.caution,
+"differences": export.differences,
             "unenforced": export.unenforced,
             "next_steps": export.next_steps,
         })));
@@ -120,6 +121,7 @@ fn print(out: &mut Terminal, export: &Export, accepted: &BTreeSet<String>) {
         export.unenforced.iter().map(|line| out.say(line)).collect()
     });
     section(msg!("export-next-steps"), &|out| export.next_steps.iter().map(|line| out.say(line)).collect());
+    export.caution.iter().for_each(|caution| out.remark(Tone::Caution, caution));
     if export.differences.is_empty() {
         out.remark(Tone::Good, &msg!("export-same", runtime = runtime));
     }

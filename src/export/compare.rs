@@ -22,6 +22,9 @@ pub struct Difference {
     pub source: Access,
     pub target: Access,
     pub wider: bool,
+    /// Why, where it is not simply the way of the target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Msg>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,7 +46,7 @@ impl Difference {
             About::Spawn(agent) => format!("spawn:{agent}"),
         };
         let id = format!("{}:{what}={}", chain.join("/"), json!(target).as_str().unwrap_or_default());
-        Self { id, chain, about, source, target, wider: is_wider(target, source) }
+        Self { id, chain, about, source, target, wider: is_wider(target, source), cause: None }
     }
 
     pub fn describe(&self) -> Msg {
@@ -54,7 +57,8 @@ impl Difference {
             About::Spawn(agent) => msg!("export-starting", agent = agent),
         };
         let (source, target) = (self.source.label(), self.target.label());
-        msg!("export-difference", session = self.chain.join(" › "), what = what, source = source, target = target)
+        let plain = msg!("export-difference", session = self.chain.join(" › "), what = what, source = source, target = target);
+        self.cause.iter().fold(plain, |plain, cause| msg!("export-difference-because", difference = plain, cause = cause))
     }
 }
 
@@ -124,12 +128,11 @@ impl Session<'_> {
         let present = self.tools.iter().filter(|(_, state)| state.access != Access::Blocked);
         let granted: BTreeMap<&str, Access> =
             present.map(|(name, state)| (&**name, self.with_hooks(state.access, name, Value::Null))).collect();
-        let mut differ =
-            |tool: &str, source, target| found.push(Difference::new(seat, About::Tool(tool.into()), source, target));
+        let differ = |tool: &str, source, target| Difference::new(seat, About::Tool(tool.into()), source, target);
         for (name, got) in granted.iter().filter(|(name, _)| **name != design.target.spawn_tool) {
             let most = design.access(seat, name);
             if is_wider(*got, most) {
-                differ(name, most, *got);
+                found.push(differ(name, most, *got));
             }
         }
         for tool in &seat.tools {
@@ -138,12 +141,12 @@ impl Session<'_> {
                 design.table.names_of(tool).iter().map(|name| granted.get(&**name).copied().unwrap_or(Access::Blocked));
             let got = each.max().unwrap_or(Access::Blocked);
             if got != wanted && !is_wider(got, wanted) {
-                differ(tool, wanted, got);
+                found.push(Difference { cause: design.why_withheld(seat, tool), ..differ(tool, wanted, got) });
             }
         }
         let open = |unbounded| if unbounded { Access::Allowed } else { Access::Blocked };
         if self.tools.unbounded != seat.unbounded {
-            differ(UNNAMED, open(seat.unbounded), open(self.tools.unbounded));
+            found.push(differ(UNNAMED, open(seat.unbounded), open(self.tools.unbounded)));
         }
     }
 

@@ -108,6 +108,20 @@ impl<'a> Design<'a> {
         }
     }
 
+    /// Why the draft itself leaves out a tool that the session has, if it does.
+    pub fn why_withheld(&self, seat: &Seat, tool: &str) -> Option<Msg> {
+        let (names, role) = (self.table.names_of(tool), self.roles.get(&**seat.name())?);
+        if names.is_empty() {
+            return Some(msg!("export-because-unnamed"));
+        }
+        let name = names.iter().find(|name| !role.tools.contains(name.as_str()))?;
+        if self.access(seat, name) != Access::Blocked {
+            return Some(msg!("export-because-parents"));
+        }
+        let lacking = self.sources.get(name.as_str())?.iter().map(|row| &row.tool).filter(|other| !seat.tools.contains(*other));
+        Some(msg!("export-because-shared", name = name, others = Msg::names(lacking)))
+    }
+
     /// Every name that the table gives.
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.sources.keys().copied()

@@ -20,7 +20,7 @@ pub use self::template::Template;
 use crate::analysis::Project;
 use crate::dialect::Dialect;
 use crate::dialect::three_layer::{self, ThreeLayer};
-use crate::model::{Cancel, Subject};
+use crate::model::{Cancel, Severity, Subject};
 use crate::text::Msg;
 use crate::workspace::{Change, Edit, FilePath, Machine, Memory, Scope, Snapshot, write_all};
 
@@ -76,6 +76,8 @@ pub struct Export {
     pub table: NameTable,
     /// The top-level agents of the source.
     pub mains: Vec<Arc<str>>,
+    /// A doubt about the source itself.
+    pub caution: Option<Msg>,
     /// The wider ones first.
     pub differences: Vec<Difference>,
     /// What the source asks for and the target cannot do.
@@ -128,7 +130,9 @@ impl Export {
         if let Some(cause) = reopened.policy.health().refusal {
             return Err(msg!("export-target-refuses", cause = cause));
         }
+        let errors = source.policy.findings().iter().filter(|finding| finding.severity == Severity::Error).count();
         Ok(Self {
+            caution: (errors > 0).then(|| msg!("export-source-has-errors", count = errors)),
             differences: compare::differences(&design, &reopened, cancel)?,
             unenforced: design.unenforced().into_iter().chain(draft.unenforced).collect(),
             next_steps: draft.next_steps,

@@ -54,11 +54,8 @@ fn usual_names(tool: &str, _server: &str) -> Vec<String> {
 
 fn draft(design: &Design<'_>) -> Draft {
     let outline = design.outline;
-    let mut entries: Map<String, Value> =
+    let entries: Map<String, Value> =
         design.roles.values().map(|role| (role.id.clone(), agent(design, role))).collect();
-    if let Some(main) = entries.values_mut().next() {
-        main["default"] = true.into();
-    }
     let blocked = outline.blocked_for_subagents.iter().flat_map(|tool| design.table.names_of(tool));
     let mut config = json!({
         "gateway": { "mode": "local" },
@@ -81,6 +78,10 @@ fn draft(design: &Design<'_>) -> Draft {
             "entries": entries,
         },
     });
+    if let Some((_, main)) = design.roles.first().filter(|_| design.roles.len() > 1) {
+        config["agents"]["ownership"] = "explicit".into();
+        config["agents"]["defaults"]["systemAgent"] = json!({ "agentId": main.id });
+    }
     let mut draft = Draft { next_steps: vec![msg!("export-openclaw-place")], ..Draft::default() };
     let held: BTreeMap<&str, _> = design.roles.values().map(|role| (role.id.as_str(), &role.held)).collect();
     if held.values().any(|tools| !tools.is_empty()) {

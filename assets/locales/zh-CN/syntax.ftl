@@ -1,5 +1,5 @@
-toml-broken = 请先在源码中修复 { $place }：{ $cause }
-edit-needs-source = 此修改与 { $file } 的写法不符，请直接在源码中修改。
+toml-broken = 请先在源文件中修复 { $place }：{ $cause }
+edit-needs-source = 此修改与 { $file } 的写法不符，请直接在源文件中修改。
 
 own-file-at = { $place }：{ $cause }
 own-file-syntax = 这不是有效的 TOML：{ $cause }

@@ -20,7 +20,7 @@ tl-title-subagent = 子智能体 · { $agent }
 tl-circle-global = 未被全局禁用
 tl-circle-parent = { $agent } 委派的
 tl-circle-own = { $agent } 拥有的
-tl-circle-subagent = { $agent } 允许的
+tl-circle-subagent = 自身允许的
 tl-circle-no-subagent = 无子智能体规则
 tl-layer-has-no-list = 这一层没有列表，不拦截任何工具。
 tl-layer-binds-subagents = 这一层只约束子智能体。
@@ -176,7 +176,7 @@ tl-bad-name = “{ $name }”不能用作名称。
 tl-bad-agent-name = “{ $name }”不能用作智能体名称。请使用文字、数字、“_”“-”和“.”，最多 { $most } 个字符。
 tl-agent-exists = 已存在名为 { $name } 的智能体。
 tl-file-exists = { $file } 已存在。
-tl-mend-first = 请先在源码中修复 { $file }。
+tl-mend-first = 请先在源文件中修复 { $file }。
 tl-place-needs-list = { $agent } 没有自有工具列表，因而拥有全部工具。请先列出它的自有工具。
 
 ## Guards

@@ -131,7 +131,7 @@ impl<'a> Form<'a> {
         let others = [&files[1], &agent.as_parent].into_iter().filter(|file| file.exists());
         Column {
             title: msg!("tl-title-subagent", agent = &agent.name),
-            circle: msg!("tl-circle-subagent", agent = &agent.name),
+            circle: msg!("tl-circle-subagent"),
             files: [&files[0]].into_iter().chain(others).map(|file| file.path.clone()).collect(),
             remarks: Vec::new(),
             sections,

@@ -113,6 +113,7 @@ fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
         (false, _) => (Tone::Bad, t!("export-some-wider", runtime = runtime)),
     };
     kit::banner(ui, tone, |ui| kit::paragraph(ui, verdict));
+    export.caution.iter().for_each(|caution| kit::note(ui, Tone::Caution, tr(caution)));
     if wider.len() > MOST_LINES {
         wider.sort_by_key(|difference| accepted.contains(&difference.id));
     }

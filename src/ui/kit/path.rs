@@ -63,7 +63,8 @@ impl PathField {
             |ui| add_input(ui, text_input(&mut self.text, name).font(font::CODE), name),
             |ui| button(t!("kit-browse")).icon(Icon::FolderOpen).enabled(idle).clicked(ui),
         );
-        if std::mem::take(&mut self.grab_focus) {
+        // While a dialog is first measured, the field and the button have each other's ids.
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.grab_focus) {
             field.request_focus();
         }
         if browse {

@@ -133,6 +133,7 @@ fn a_name_shared_with_a_denied_tool_is_withheld() {
     sandbox.write("policy-export.toml", "version = 1\n[openclaw]\nquery_order = 'sql'\nwrite_database = 'sql'\n");
     let report = export(&sandbox, "openclaw", &[]).json();
     assert!(ids(&report, false).contains(&"main/order_query_sub:query_order=blocked"), "{report:#}");
+    assert!(report.to_string().contains("sql also stands for write_database"));
     let call = json!({ "kind": "call", "agent": "order_query_sub", "parent": "main", "tool": "sql" });
     assert_eq!(ask(&sandbox, call)["decision"], "deny");
 }

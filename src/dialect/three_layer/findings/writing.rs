@@ -16,6 +16,9 @@ use crate::syntax::toml::Node;
 use crate::text::{deceptive, is_invisible, nearest, visible};
 use crate::workspace::FilePath;
 
+/// Of the lines of one file that look like a key and are none, no more than this are examined.
+const MOST_STRAYS: usize = 1000;
+
 pub fn check(policy: &ThreeLayer, findings: &mut Vec<Finding>) {
     let mut roles: FxHashMap<&FilePath, Vec<Settings>> = FxHashMap::default();
     roles.entry(&policy.global.path).or_default().push(settings::OF_GLOBAL);
@@ -40,7 +43,7 @@ fn check_file(policy: &ThreeLayer, file: &RuleFile, own: &[&'static Setting], fi
     }
     findings
         .extend(document.interruptions.iter().map(|span| finding!(Warning, "tl-list-cut-short", file.locate(span))));
-    findings.extend(document.strays.iter().filter_map(|stray| stray_key(file, stray)));
+    findings.extend(document.strays.iter().take(MOST_STRAYS).filter_map(|stray| stray_key(file, stray)));
     let mut first: FxHashMap<&str, &Entry> = FxHashMap::default();
     for entry in &document.entries {
         let (key, place) = (&entry.key.text, file.locate(&entry.key.span));
