@@ -57,8 +57,11 @@ impl Difference {
             About::Spawn(agent) => msg!("export-starting", agent = agent),
         };
         let (source, target) = (self.source.label(), self.target.label());
-        let plain = msg!("export-difference", session = self.chain.join(" › "), what = what, source = source, target = target);
-        self.cause.iter().fold(plain, |plain, cause| msg!("export-difference-because", difference = plain, cause = cause))
+        let plain =
+            msg!("export-difference", session = self.chain.join(" › "), what = what, source = source, target = target);
+        self.cause
+            .iter()
+            .fold(plain, |plain, cause| msg!("export-difference-because", difference = plain, cause = cause))
     }
 }
 

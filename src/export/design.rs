@@ -118,7 +118,8 @@ impl<'a> Design<'a> {
         if self.access(seat, name) != Access::Blocked {
             return Some(msg!("export-because-parents"));
         }
-        let lacking = self.sources.get(name.as_str())?.iter().map(|row| &row.tool).filter(|other| !seat.tools.contains(*other));
+        let lacking =
+            self.sources.get(name.as_str())?.iter().map(|row| &row.tool).filter(|other| !seat.tools.contains(*other));
         Some(msg!("export-because-shared", name = name, others = Msg::names(lacking)))
     }
 

@@ -33,7 +33,7 @@ fn tiles<T: PartialEq>(ui: &mut Ui, current: &mut T, choices: Vec<(T, Msg, Msg)>
             });
             if tile.clicked() {
                 *current = choice;
-ui.request_repaint();
+                ui.request_repaint();
             }
         }
     });

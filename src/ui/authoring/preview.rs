@@ -61,7 +61,8 @@ impl Preview {
     }
 
     fn files(&mut self, ui: &mut Ui, export: &Export) {
-        let files: Vec<_> = export.files.0.iter().collect();
+        let mut files: Vec<_> = export.files.0.iter().collect();
+        files.sort_by_key(|(path, _)| path.relative().matches('/').count());
         self.file = self.file.min(files.len().saturating_sub(1));
         let whole = ui.available_rect_before_wrap();
         let (left, right) = whole.split_left_right_at_x(whole.left() + 330.0);

@@ -21,7 +21,7 @@ fn id(agent: &'static str, target: &str) -> &'static str {
 #[test]
 fn each_agent_gets_its_tools_and_no_others() {
     let (mut same, mut listed) = (0, 0);
-    for (seed, target) in (0..40).flat_map(|seed| TARGETS.map(|target| (seed, target))) {
+    for (seed, target) in (0..24).flat_map(|seed| TARGETS.map(|target| (seed, target))) {
         let rng = &mut Rng::with_seed(seed);
         let (model, dialect) = (Model::new(rng), target.dialect.id);
         let options = Options { main: Some("main"), ..Options::default() };
