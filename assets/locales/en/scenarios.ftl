@@ -21,7 +21,10 @@ scenarios-summary = { $counted ->
 scenarios-summary-exposed = { $summary } · advice to look at: { $count }
 scenarios-summary-broken = { $summary } · { $file } has an error
 scenarios-checklist = What no setting enforces, and your backend must
-coverage-summary = Scenarios reach { $rules } of { $all_rules } rules and { $hooks } of { $all_hooks } hooks
+coverage-summary = Scenarios reach { $rules } of { $all_rules } rules{ $all_hooks ->
+        [0] {""}
+       *[other] {" "}and { $hooks } of { $all_hooks } hooks
+    }
 
 scenario-of-agent = { $name } ({ $agent })
 scenario-ending-at = { $status } at { $hook }

@@ -20,7 +20,10 @@ scenarios-summary = { $counted ->
 scenarios-summary-exposed = { $summary } · { $count } 条建议需要关注
 scenarios-summary-broken = { $summary } · { $file } 有错误
 scenarios-checklist = 任何配置都无法保证、必须由后端实现的事项
-coverage-summary = 场景覆盖了 { $all_rules } 条规则中的 { $rules } 条、{ $all_hooks } 个钩子中的 { $hooks } 个
+coverage-summary = 场景覆盖了 { $all_rules } 条规则中的 { $rules } 条{ $all_hooks ->
+        [0] {""}
+       *[other] 、{ $all_hooks } 个钩子中的 { $hooks } 个
+    }
 
 scenario-of-agent = { $name }（{ $agent }）
 scenario-ending-at = { $status }（{ $hook }）

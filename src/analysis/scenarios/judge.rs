@@ -107,8 +107,12 @@ fn deciding(playback: &Playback) -> impl Iterator<Item = &Step> {
 }
 
 /// The scenario that expects just this result, decided by the same hook or rule.
+/// `None` if nothing was played, or there is no step to keep.
 pub fn pinned(project: &Project, checked: &Checked, run: &Run) -> Option<Scenario> {
     let (scenario, playback) = (&checked.case.scenario, checked.result.as_ref()?);
+    if scenario.actions.is_empty() {
+        return None;
+    }
     let step = playback.verdict.deciding_step();
     let handler = step.filter(|step| step.handler.is_some()).map(|step| step.name.to_string());
     let expect = match playback.status {
