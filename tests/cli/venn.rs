@@ -22,11 +22,12 @@ fn the_centre_equals_the_evaluator_on_every_conformance_project() {
             let Ok(subject) = policy.resolve(&asked) else { continue };
             for (tool, state) in policy.tools(&subject).iter() {
                 let place = format!("{}: {tool}", case.id);
-                assert_eq!(state.region == Region::CENTRE, state.access != Access::Blocked, "{place}");
+                assert!(state.region == Region::CENTRE || state.access == Access::Blocked, "{place}");
                 let decision = policy.decide(&subject, &Call::new(&**tool, Value::Null), &Run::files_only()).decision;
                 match state.access {
                     Access::Blocked => assert_eq!(decision, Decision::Deny, "{place}"),
-                    Access::Allowed => assert_ne!(decision, Decision::Deny, "{place}"),
+                    // A spawn is also judged by its target, which this call lacks.
+                    Access::Allowed if &**tool != "sessions_spawn" => assert_ne!(decision, Decision::Deny, "{place}"),
                     _ => {}
                 }
                 compared += 1;

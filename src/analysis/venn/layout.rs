@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::packing::{HEIGHT, Label, Labels, Room, STEP};
 use super::{Circles, Frame};
-use crate::model::{Access, Region, Tone, ToolSet};
+use crate::model::{Access, Region, Tone, ToolSet, ToolState};
 use crate::text::{Lang, Msg};
 
 /// The size of the monospaced face in which names are set.
@@ -71,15 +71,16 @@ fn chip_width(text: &str) -> f32 {
     (text_width(text, CHIP_FONT) + 2.0 * PADDING).ceil()
 }
 
-pub fn chip_text(name: &str, access: Access) -> String {
+pub fn chip_text(name: &str, ToolState { region, access }: ToolState) -> String {
+    let mark = if (region, access) == (Region::CENTRE, Access::Blocked) { " ×" } else { mark(access) };
     let name = crate::text::visible(name);
     let characters: Vec<char> = name.chars().collect();
     match characters.len().checked_sub(LONGEST_NAME + 1) {
-        None => format!("{name}{}", mark(access)),
+        None => format!("{name}{mark}"),
         // Long names tend to differ at their ends.
         Some(excess) => {
             let (head, tail) = (String::from_iter(&characters[..10]), String::from_iter(&characters[12 + excess..]));
-            format!("{head}…{tail}{}", mark(access))
+            format!("{head}…{tail}{mark}")
         }
     }
 }
@@ -101,7 +102,7 @@ impl Members {
         let ordered = all().filter(|(name, _)| is_first(name)).chain(all().filter(|(name, _)| !is_first(name)));
         let first: Vec<_> = ordered
             .take(MOST_IN_A_REGION)
-            .map(|(name, state)| (name.clone(), state.access, chip_text(name, state.access)))
+            .map(|(name, state)| (name.clone(), state.access, chip_text(name, state)))
             .collect();
         let caption: Option<Msg> = match region {
             Region::CENTRE if set.unbounded => Some(msg!("venn-effective-unbounded", count = total)),
