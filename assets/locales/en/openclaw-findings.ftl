@@ -147,6 +147,12 @@ finding-oc-open-channel = Anyone can write to { $agent } on { $channel }, and it
 finding-oc-shared-session = Anyone can send direct messages on { $channel }, and all senders share one session.
     .title = Senders share a session
     .why = Each sender can ask what the others wrote. session.dmScope gives each a session of their own.
+finding-oc-dm-policy = The policy { $policy } needs { $policy ->
+        [open] "*"
+        *[allowlist] at least one sender
+        } in allowFrom.
+    .title = Direct messages that admit nobody
+    .why = Depending on the channel, OpenClaw refuses the config or drops the messages.
 finding-oc-no-route = No agent answers on { $channel }. Add a binding.
     .title = Channel without an agent
     .why = With several agents and no default, only a binding picks one.

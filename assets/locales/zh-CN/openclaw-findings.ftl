@@ -13,7 +13,7 @@ oc-hint-elsewhere = 也可能由安装在别处的插件提供。
 finding-oc-entry-idle = { $entry } 没有给 { $agent } 带来任何工具。{ $cause }
     .title = 不起作用的允许条目
     .why = 允许列表只是又一道过滤。被预设、父智能体、沙箱或禁止项移除的工具，它无法恢复。
-oc-idle-stopped = { $stage }：$cause剩余工具：{ $left }。
+oc-idle-stopped = { $stage }：{ $cause }剩余工具：{ $left }。
 oc-idle-in-sandbox = 即使有插件提供它，也会被沙箱的允许列表去掉。请将它加入 tools.sandbox.tools.{ $key }。
 finding-oc-group-skips-plugin = { $entry } 不会带来 { $tools }。请同时写出它们的名称。
     .title = 工具组不含插件工具
@@ -147,6 +147,12 @@ finding-oc-open-channel = 任何人都能在 { $channel } 上给 { $agent } 发�
 finding-oc-shared-session = 任何人都能在 { $channel } 上发私信，而且所有发送者共用一个会话。
     .title = 发送者共用会话
     .why = 每个发送者都能问出别人写过的内容。session.dmScope 可以让每人拥有独立的会话。
+finding-oc-dm-policy = 策略 { $policy } 要求 allowFrom 中{ $policy ->
+        [open] 包含 "*"
+        *[allowlist] 至少有一个发送者
+        }。
+    .title = 无人可发的私信
+    .why = 视渠道而定，OpenClaw 会拒绝该配置或丢弃消息。
 finding-oc-no-route = { $channel } 上没有智能体应答。请添加绑定。
     .title = 没有智能体的渠道
     .why = 有多个智能体且没有默认值时，只能靠绑定来选择。

@@ -22,7 +22,7 @@ pub const NATIVE_TOOLS: [&str; 6] = ["exec", "read", "write", "edit", "web_fetch
 
 impl Pipeline<'_> {
     /// The policy removes the tool, but the agent's backend has one like it.
-    fn is_bypassed(&self, tool: usize) -> bool {
+    pub fn is_bypassed(&self, tool: usize) -> bool {
         !self.tools[tool] && NATIVE_TOOLS.contains(&&*self.toolbox.names[tool]) && self.session.own_backend().is_some()
     }
 
@@ -48,7 +48,8 @@ impl Pipeline<'_> {
     /// Whatever outside the files could give this session another answer for the tool.
     fn note_dependencies(&self, tool: usize, ruling: &mut Ruling) {
         let session = self.session;
-        let lists = self.gates.iter().flat_map(|gate| gate.allow.iter().chain(&gate.deny));
+        let gates = self.gates.iter().filter(|_| session.config.has_unset_variables);
+        let lists = gates.flat_map(|gate| gate.allow.iter().chain(&gate.deny));
         lists.filter_map(|list| list.node()).flat_map(Read::items).for_each(|entry| ruling.reads(Some(entry)));
         let tools = [session.global_tools(), session.agent_tools()];
         let maps = |key| tools.iter().flatten().filter_map(move |tools| tools.node.get(key));

@@ -48,7 +48,7 @@ impl<'a> Channel<'a> {
         let senders = own.or(group.and(set("groupAllowFrom"))).or(set("allowFrom")).or(set("dm").get("allowFrom"));
         let listed = senders.holds("*")
             || sender.is_some_and(|id| senders.holds(id) || senders.holds(&format!("{}:{id}", self.id)));
-        let unlisted_group = group.is_some() && scopes.is_empty() && !self.groups().is_empty();
+        let unlisted_group = group.is_some() && scopes.is_empty() && set(self.groups_key()).members().next().is_some();
         let policy = self.admission(group);
         let effect = match (policy.text(), group) {
             (Some("disabled"), _) => Effect::Block,

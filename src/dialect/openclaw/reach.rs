@@ -1,5 +1,7 @@
 //! Which agents a session can spawn or message.
 
+use rustc_hash::FxHashSet;
+
 use super::OpenClaw;
 use super::catalog::glob;
 use super::config::{Agent, Node, Read};
@@ -17,7 +19,7 @@ impl<'a> Session<'a> {
 
     /// The agents that `allowAgents` names one by one.
     pub fn named_targets(self) -> impl Iterator<Item = Agent<'a>> {
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         self.allow_agents()
             .texts()
             .filter_map(move |id| self.config.agent(id))
@@ -91,16 +93,21 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn takes_part(self, agent: &str) -> bool {
+    /// Tells whether `tools.agentToAgent.allow` admits an agent.
+    fn peers(self) -> impl Fn(&str) -> bool {
         let list = self.config.at("tools.agentToAgent.allow");
-        let matches = |entry: &str| entry == agent || entry.contains('*') && glob(&entry.to_lowercase(), agent);
-        list.items().is_empty() || list.texts().any(matches)
+        let (patterns, names): (FxHashSet<&str>, FxHashSet<&str>) = list.texts().partition(|entry| entry.contains('*'));
+        let patterns: Vec<String> = patterns.into_iter().map(str::to_lowercase).collect();
+        move |agent| {
+            list.items().is_empty() || names.contains(agent) || patterns.iter().any(|pattern| glob(pattern, agent))
+        }
     }
 
     /// A session tool that is aimed at a session of another agent.
     pub fn check_reach(self, target: &str, ruling: &mut Ruling) {
         let list = self.config.at("tools.agentToAgent.allow");
-        let outsider = [self.agent.id, target].into_iter().find(|agent| !self.takes_part(agent));
+        let takes_part = self.peers();
+        let outsider = [self.agent.id, target].into_iter().find(|agent| !takes_part(agent));
         let (setting, passes, detail, cause) = match (self.blinker(), outsider) {
             _ if self.config.agent(target).is_none() => {
                 ("agents", false, msg!("oc-spawn-no-such-agent", agent = target), None)
@@ -128,7 +135,7 @@ impl OpenClaw {
         let config = &self.config;
         let mut reach = Reach::default();
         let local = Subject::default();
-        let anyone = Session::new(config, &local);
+        let takes_part = Session::new(config, &local).peers();
         // Those who may spawn any agent: from the host, and from a sandbox.
         let mut spawning_any = [Vec::new(), Vec::new()];
         let mut messaging = Vec::new();
@@ -136,7 +143,7 @@ impl OpenClaw {
             let subject = Subject::agent(agent.id);
             let pipeline = self.pipeline(&subject);
             let session = pipeline.session;
-            if pipeline.has("sessions_send") && session.blinker().is_none() && session.takes_part(agent.id) {
+            if pipeline.has("sessions_send") && session.blinker().is_none() && takes_part(agent.id) {
                 messaging.push(agent.id.to_owned());
             }
             if !pipeline.has("sessions_spawn") || session.max_depth() == 0 {
@@ -178,12 +185,7 @@ impl OpenClaw {
         for broad in [
             BroadLink { kind: LinkKind::Spawn, from: from_host, to: ids(&|_| true), location: None },
             BroadLink { kind: LinkKind::Spawn, from: from_sandbox, to: ids(&sandboxed), location: None },
-            BroadLink {
-                kind: LinkKind::Message,
-                from: messaging,
-                to: ids(&|agent| anyone.takes_part(agent.id)),
-                location,
-            },
+            BroadLink { kind: LinkKind::Message, from: messaging, to: ids(&|agent| takes_part(agent.id)), location },
         ] {
             if broad.from.len() * broad.to.len() > MOST_LISTED {
                 reach.broad.push(broad);

@@ -225,11 +225,25 @@ impl Toolbox {
         tools
     }
 
+    pub fn entry_matches(&self, entry: &str, tool: usize, purpose: Use) -> bool {
+        // Most entries are plainly the name of another tool.
+        let stands_for_more = || {
+            entry == "write"
+                || entry.contains('*')
+                || self.is_plugin(entry)
+                || CATALOG.entry_also_covers.contains_key(entry)
+        };
+        match self.index(entry) {
+            Some(index) if index == tool || !stands_for_more() => index == tool,
+            _ => self.of_entry(entry, purpose)[tool],
+        }
+    }
+
     fn add(&self, entry: &str, purpose: Use, tools: &mut Tools) {
         let entry = canonical(entry);
         let indexes = |names: &'static [&'static str]| names.iter().filter_map(|name| self.index(name));
         match &*entry {
-            ALL_PLUGINS => tools.extend(self.of_plugins.union(&self.of_mcp)),
+            ALL_PLUGINS => [&self.of_plugins, &self.of_mcp].into_iter().for_each(|more| tools.union_with(more)),
             ALL_MCP => tools.union_with(&self.of_mcp),
             pattern if pattern.contains('*') => self.add_matching(pattern, purpose, tools),
             name => {

@@ -59,6 +59,7 @@ fn each_risk_is_found() {
         (r#"{tools:{byProvider:{"acme/*":{deny:["exec"]}}}}"#, "oc-block-idle", "cannot hold *"),
         (r#"{tools:{deny:["${TOOL}"]}}"#, "oc-unset-variable", "TOOL"),
         (r#"{tools:{deny:["exec"], deny:[]}}"#, "oc-repeated-key", "deny"),
+        ("{channels:{telegram:{dmPolicy:'open'}}}", "oc-dm-policy", "needs \"*\" in allowFrom"),
         ("{hooks:{enabled:true}}", "oc-webhooks-refused", "hooks.token"),
         (&hooks(r#"allowedSessionKeyPrefixes:["app:"]"#), "oc-webhooks-refused", "must admit hook:"),
         (&format!(r#"{{hooks:{{enabled:true, token:"${{T}}"}}, {two}}}"#), "oc-webhooks-any-agent", ""),

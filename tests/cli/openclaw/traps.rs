@@ -1,5 +1,7 @@
 //! Configs that do not do what their authors thought: each is explained, and mended where a fix exists.
 
+use policy_studio::model::{Layer, Subject};
+
 use super::*;
 
 const TICKETS: (&str, &str) =
@@ -26,6 +28,12 @@ fn a_misspelt_allow_leaves_nothing() {
     let project = load(r#"{tools:{allow:["raed"]}}"#);
     assert!(tools(&project, json!({})).is_empty());
     assert_eq!(tools(&fixed(&project, "oc-unknown-tool", "Did you mean read?"), json!({})), ["read"]);
+}
+
+#[test]
+fn a_name_that_only_starts_like_a_tool_is_not_taken_for_it() {
+    let unknown = finding(&load(r#"{tools:{allow:["write_database"]}}"#), "oc-unknown-tool", "installed elsewhere");
+    assert_eq!(unknown.fix, None);
 }
 
 #[test]
@@ -63,6 +71,9 @@ fn a_backend_with_its_own_tools_is_never_plainly_blocked() {
     assert!(verdict["summary"].as_str().unwrap().starts_with("Not guaranteed on this backend"));
     assert_eq!(ask(&project, "tools", json!({}))["unknown"], json!(["exec"]));
     finding(&project, "oc-own-backend", "claude-cli");
+    let (subject, tool) = (Subject::agent("helpdesk"), "exec".to_owned());
+    let block = project.after(&Intent::Place { subject, tool, layer: Layer::Middle, inside: false });
+    assert!(block.err().unwrap().to_string().starts_with("Not guaranteed"));
 }
 
 #[test]

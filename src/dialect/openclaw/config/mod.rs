@@ -37,10 +37,13 @@ pub struct Config {
     pub problems: Vec<Problem>,
     /// The variables that were taken from this machine's environment.
     pub personal: Vec<String>,
+    pub has_unset_variables: bool,
     /// The first agent past [`MAX_AGENTS`]. Such a config is shown in part, and not validated.
     pub left_out: Option<Location>,
     /// Where each agent stands in the roster, by its id in lower case.
     roster: FxHashMap<String, usize>,
+    /// Where the first agent that is marked as the default stands.
+    marked: Option<usize>,
 }
 
 /// An agent of the roster, or the `main` that stands in for an empty one.
@@ -95,8 +98,10 @@ impl Config {
         let left_out = roster::limit(&mut root);
         let ids = root.at("agents.entries").members().map(|(id, _)| id.to_lowercase());
         let roster = ids.zip(0..).collect();
+        let marked = root.at("agents.entries").members().position(|(_, agent)| agent.get("default").is_on());
+        let has_unset_variables = variables.any_unset;
         let (sources, personal) = (reader.sources.into_values().collect(), variables.personal.into_iter().collect());
-        Self { root, sources, problems, personal, left_out, roster }
+        Self { root, sources, problems, personal, has_unset_variables, left_out, roster, marked }
     }
 
     fn entries(&self) -> &[(Arc<str>, Node)] {
@@ -120,13 +125,16 @@ impl Config {
         if self.roster.is_empty() {
             return self.agents().find(|agent| agent.id == id);
         }
-        let (id, node) = self.entries().get(*self.roster.get(&id)?)?;
-        Some(Agent { id, node: Some(node) })
+        self.agent_at(*self.roster.get(&id)?)
+    }
+
+    fn agent_at(&self, index: usize) -> Option<Agent<'_>> {
+        self.entries().get(index).map(|(id, node)| Agent { id, node: Some(node) })
     }
 
     /// The agent that answers where nothing names one.
     pub fn default_agent(&self) -> Option<Agent<'_>> {
-        self.agents().find(|agent| self.agent_count() == 1 || agent.get("default").is_on())
+        if self.agent_count() == 1 { self.agents().next() } else { self.agent_at(self.marked?) }
     }
 
     /// The same, but a roster that is refused for naming no default falls back on its first agent, as it once did.
@@ -148,7 +156,9 @@ impl Config {
 
     /// The value at a path whose keys may hold dots. A key that is a number indexes a list.
     pub fn lookup(&self, path: &[String]) -> Option<&Node> {
-        path.iter()
-            .try_fold(&self.root, |node, key| node.get(key).or_else(|| node.items().get(key.parse::<usize>().ok()?)))
+        let in_roster = path.get(2).filter(|_| path[0] == "agents" && path[1] == "entries");
+        let agent = in_roster.and_then(|id| self.agent(id).filter(|agent| agent.id == id)?.node);
+        let (start, rest) = agent.map_or((&self.root, path), |agent| (agent, &path[3..]));
+        rest.iter().try_fold(start, |node, key| node.get(key).or_else(|| node.items().get(key.parse::<usize>().ok()?)))
     }
 }

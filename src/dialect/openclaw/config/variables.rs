@@ -18,6 +18,7 @@ pub(super) struct Variables<'a> {
     filled: usize,
     /// The names whose values came from this machine's environment.
     pub personal: BTreeSet<String>,
+    pub any_unset: bool,
 }
 
 pub fn env_file() -> FilePath {
@@ -48,7 +49,7 @@ impl<'a> Variables<'a> {
         if let Ok(source) = files.read(&env_file()) {
             defined.extend(assignments(&source).map(|(name, range)| (name.into(), source.text[range].into())));
         }
-        Self { files, defined, filled: 0, personal: BTreeSet::new() }
+        Self { files, defined, filled: 0, personal: BTreeSet::new(), any_unset: false }
     }
 
     pub fn fill(&mut self, node: &mut Node) {
@@ -79,6 +80,7 @@ impl<'a> Variables<'a> {
             escaped = part.ends_with('$');
         }
         text.value = value.into();
+        self.any_unset |= text.unset.is_some();
     }
 
     fn value(&mut self, name: &str) -> Option<&str> {

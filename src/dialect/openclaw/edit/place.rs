@@ -35,6 +35,9 @@ impl Draft {
             let index = toolbox.index(&tool).ok_or_else(|| msg!("oc-edit-blank"))?;
             let stopper = pipeline.gates.iter().find(|gate| gate.layer == layer && !gate.passes(index));
             let change = match (inside, stopper) {
+                (false, Some(_)) if pipeline.is_bypassed(index) && self.edit.0.is_empty() => {
+                    return Err(policy.offer(subject, &tool).verdict(Msg::default()).summary);
+                }
                 (true, None) | (false, Some(_)) => return Ok(()),
                 (false, None) => Change::Add(deny_list(pipeline.session, layer)?, tool.clone()),
                 (true, Some(gate)) => {

@@ -15,7 +15,9 @@ use crate::finding;
 use crate::model::{Intent, Proposal, Severity, Subject};
 use crate::text::{Msg, deceptive, nearest};
 
-/// What other runtimes call a tool: a word of the entry, and the name here.
+/// Words that add nothing to a tool's name, as in `run_shell`.
+const FILLERS: [&str; 9] = ["run", "execute", "file", "fs", "request", "task", "agent", "subagent", "tool"];
+/// What other runtimes call a tool, and the name here.
 const SYNONYMS: [(&str, &str); 12] = [
     ("shell", "exec"),
     ("command", "exec"),
@@ -158,7 +160,8 @@ impl<'a> Survey<'a> {
             return;
         }
         let known = toolbox.completions();
-        let synonym = || SYNONYMS.iter().find(|(word, _)| name.split(['_', '-', '.']).any(|part| part == *word));
+        let telling: Vec<&str> = name.split(['_', '-', '.']).filter(|word| !FILLERS.contains(word)).collect();
+        let synonym = || SYNONYMS.iter().find(|(word, _)| telling == [*word]);
         let meant = nearest(&name, known.iter().map(|name| &**name)).or_else(|| synonym().map(|(_, tool)| *tool));
         let hint = hint(entry.text, meant, msg!("oc-hint-elsewhere"));
         let effect = if denies { "deny" } else { "allow" };

@@ -152,6 +152,15 @@ fn open_channels(policy: &OpenClaw, found: &mut Found) {
         if let Some(own) = own.filter(|_| config.fallback_agent().is_none() && channel.bindings().next().is_none()) {
             found.add(finding!(Warning, "oc-no-route", own.key_location(), channel = &channel.name));
         }
+        let senders = channel.setting("allowFrom").map(|list| list.node);
+        let lacks_senders = |policy: &&Node| match policy.text() {
+            Some("open") => !senders.holds("*"),
+            Some("allowlist") => senders.items().is_empty(),
+            _ => false,
+        };
+        if let Some(policy) = channel.setting("dmPolicy").map(|policy| policy.node).filter(lacks_senders) {
+            found.add(finding!(Warning, "oc-dm-policy", policy.location(), policy = policy.written()));
+        }
         for (group, sender) in channel.conversations().into_iter().filter(|(_, sender)| sender.is_none()) {
             let (Effect::Pass, Some(cause)) = channel.admits(group.as_deref(), None) else { continue };
             let (Some(agent), binding) = channel.route(group.as_deref(), None) else { continue };

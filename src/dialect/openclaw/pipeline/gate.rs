@@ -134,6 +134,6 @@ impl<'a> Gate<'a> {
     pub fn matching(&self, toolbox: &Toolbox, tool: usize, purpose: Use) -> impl Iterator<Item = Entry<'a>> {
         let lists = if purpose == Use::Deny { &self.deny } else { &self.allow };
         let lists = lists.iter().filter(move |list| toolbox.of_list(**list, purpose)[tool]);
-        lists.flat_map(|list| list.entries()).filter(move |entry| toolbox.of_entry(entry.text, purpose)[tool])
+        lists.flat_map(|list| list.entries()).filter(move |entry| toolbox.entry_matches(entry.text, tool, purpose))
     }
 }

@@ -242,10 +242,13 @@ impl<'a> Pipeline<'a> {
             asking = asking.or((!lists.is_empty() || gate.restricts).then_some(gate));
         }
         if open || asking.is_none() {
-            selected.extend(toolbox.of_plugins.difference(&toolbox.optional));
+            let mut required = toolbox.of_plugins.clone();
+            required.difference_with(&toolbox.optional);
+            selected.union_with(&required);
         }
         let mut gate = Gate::removing(toolbox, Stage::Selection, asking.map_or(Layer::Left, |gate| gate.layer), &[]);
-        gate.denied.extend(toolbox.of_plugins.difference(&selected));
+        gate.denied.union_with(&toolbox.of_plugins);
+        gate.denied.difference_with(&selected);
         gate.path = asking.map_or_else(|| path("tools"), |gate| gate.path.clone());
         gate.cause = asking.and_then(|gate| gate.allow.iter().find_map(|list| list.node()).or(gate.cause));
         self.add(gate);
