@@ -96,7 +96,10 @@ impl AnswerView {
 }
 
 pub fn asked(question: &Question) -> String {
-    visible(&tr(&describe(&question.steps))).into_owned()
+    match &question.worded {
+        Some(words) => words.text().to_owned(),
+        None => visible(&tr(&describe(&question.steps))).into_owned(),
+    }
 }
 
 /// Where a call meets hooks, the checks that it passes in a row become one step, so that the hooks are in sight.

@@ -98,9 +98,10 @@ pub fn pressed(ctx: &Context) -> Vec<Control> {
 /// Returns whether it is done with.
 pub fn help(ui: &Ui) -> bool {
     kit::dialog(ui, &tr(&C::Keys.label()), 620.0, |ui| {
+        ui.spacing_mut().item_spacing.x = 28.0;
         ui.columns(2, |columns| {
             for (column, controls) in columns.iter_mut().zip(Control::ALL.chunks(Control::ALL.len().div_ceil(2))) {
-                column.spacing_mut().item_spacing.y = 0.0;
+                column.spacing_mut().item_spacing = eframe::egui::vec2(kit::GAP, 0.0);
                 for control in controls {
                     let label = |ui: &mut Ui| {
                         kit::icon(ui, control.icon(), kit::colors().muted);

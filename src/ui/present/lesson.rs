@@ -22,7 +22,7 @@ const FILES: [&str; 3] = [
 ];
 
 /// The same thing said in every language.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Words {
     en: String,

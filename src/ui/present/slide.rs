@@ -71,11 +71,13 @@ pub struct Question {
     pub steps: Vec<Action>,
     #[serde(default)]
     pub assume: BTreeMap<String, Assumption>,
+    /// A lesson's words for the steps.
+    pub worded: Option<Words>,
 }
 
 impl Question {
     pub fn of(call: Call) -> Self {
-        Self { steps: vec![Action::Call(call)], assume: BTreeMap::new() }
+        Self { steps: vec![Action::Call(call)], assume: BTreeMap::new(), worded: None }
     }
 
     /// A lone call is put to a session that is running already, as in the diagram.
