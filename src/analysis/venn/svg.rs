@@ -6,6 +6,7 @@ use crate::model::{Layer, Policy, Region, Subject, Tone};
 use crate::palette::LIGHT;
 use crate::text::Lang;
 
+const MARGIN: f32 = 10.0;
 const LEGEND_FONT: f32 = 12.0;
 pub const SANS: &str = "Inter, 'Noto Sans CJK SC', system-ui, sans-serif";
 pub const MONO: &str = "'JetBrains Mono', 'Noto Sans CJK SC', ui-monospace, monospace";
@@ -19,10 +20,10 @@ pub fn escape(text: &str) -> String {
 pub fn svg(policy: &dyn Policy, subject: &Subject, size: [f32; 2], lang: Lang) -> String {
     let layout = Layout::new(&policy.tools(subject), size, None, lang);
     let circles = layout.circles;
-    let ([width, height], [rx, ry]) = (size, circles.radius);
+    let ([width, height], [rx, ry]) = (size.map(|side| side + 2.0 * MARGIN), circles.radius);
     let title = escape(&msg!("venn-title", agent = subject.name()).text(lang));
     let mut parts = vec![format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" font-family="{MONO}" font-size="{CHIP_FONT}"><title>{title}</title><rect width="{width}" height="{height}" fill="{}"/>"#,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{MARGIN} -{MARGIN} {width} {height}" width="{width}" height="{height}" role="img" font-family="{MONO}" font-size="{CHIP_FONT}"><title>{title}</title><rect x="-{MARGIN}" y="-{MARGIN}" width="{width}" height="{height}" fill="{}"/>"#,
         LIGHT.card
     )];
     let ellipse = |layer: Layer, paint: String| {

@@ -2,11 +2,11 @@
 
 use eframe::egui::{Align, FontId, Layout, Rect, RichText, Role, Ui, WidgetInfo, vec2};
 
-use super::Presentation;
 use super::answer::{asked, wrapped};
 use super::keys::Control;
 use super::sieve::left_after;
 use super::slide::Show;
+use super::{Presentation, STAGE};
 use crate::analysis::venn;
 use crate::model::{Access, ContextChoice, Tone};
 use crate::report::chain;
@@ -170,7 +170,7 @@ impl Presentation {
             Show::Question(question) if self.revealed => self.answer.trace(cx, question),
             Show::Question(_) | Show::Hooks => &[],
             _ => {
-                let svg = || venn::svg(&*cx.project.policy, &cx.subject, [1100.0, 620.0], lang);
+                let svg = || venn::svg(&*cx.project.policy, &cx.subject, STAGE.into(), lang);
                 return self.picture.show(ui, &format!("{}-{}", cx.name, cx.subject.name()), svg);
             }
         };

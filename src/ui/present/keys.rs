@@ -68,13 +68,15 @@ impl Control {
     }
 }
 
-/// Whether keys belong to a field, a menu, a dialog or a drag.
+/// Whether keys belong to a field, a menu or a drag.
 pub fn are_taken(ctx: &Context) -> bool {
-    let in_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
-    in_dialog || ctx.text_edit_focused() || Popup::is_any_open(ctx) || ctx.dragged_id().is_some()
+    ctx.text_edit_focused() || Popup::is_any_open(ctx) || ctx.dragged_id().is_some()
 }
 
 pub fn pressed(ctx: &Context) -> Vec<Control> {
+    if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
+        return Vec::new();
+    }
     let count = |modifiers, key| ctx.input_mut(|input| input.count_and_consume_key(modifiers, key));
     let mut controls = Vec::new();
     for control in Control::ALL {
