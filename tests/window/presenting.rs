@@ -296,6 +296,7 @@ fn the_diagram_and_the_hook_chain_are_saved_as_pictures() {
     let save = |window: &mut Window, name: &str, format: &str| {
         window.click("Save as a picture");
         window.click(&format!("Save as {format}"));
+        assert!(window.control("File to write").is_focused());
         window.fill("File to write", sandbox.path(name).to_str().unwrap());
         window.click("Write");
         std::fs::read(sandbox.path(name)).unwrap()

@@ -101,7 +101,9 @@ impl Drawer {
 
     fn hooks(&mut self, ui: &mut Ui, cx: &Cx, facts: &Derived<u64, Facts>) {
         let Some(Facts { board, .. }) = facts.newest() else { return };
-        let handlers: Vec<_> = board.handlers().map(|(_, it)| it).filter(|it| !it.fields.is_empty()).collect();
+        let mut settable: Vec<_> = board.handlers().filter(|(_, it)| !it.fields.is_empty()).collect();
+        settable.sort_by_key(|(event, _)| !cx.project.policy.concerns_a_call(event));
+        let handlers: Vec<_> = settable.into_iter().map(|(_, handler)| handler).collect();
         let chosen = handlers.iter().find(|handler| Some(&handler.id) == self.handler.as_ref());
         let Some(handler) = chosen.or(handlers.first()) else {
             return kit::empty(ui, Icon::Webhook, &t!("present-no-hook"), "");

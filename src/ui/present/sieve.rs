@@ -130,8 +130,10 @@ fn fill(set: &ToolSet, layers: usize, tray: Option<Layer>, place: Rect) -> Vec<C
     let chip = |tool, text, tone| Chip { tool, text, tray, tone, size: 0.0, rect: Rect::NOTHING };
     let of_tool = |(name, state): &(&Arc<str>, ToolState)| match (tray, layers) {
         // What remains is told apart only once every layer has spoken.
-        (None, ..3) => chip(Some(Arc::clone(name)), chip_text(name, Access::Allowed), Tone::Plain),
-        _ => chip(Some(Arc::clone(name)), chip_text(name, state.access), state.access.into()),
+        (None, ..3) => {
+            chip(Some(Arc::clone(name)), chip_text(name, ToolState { access: Access::Allowed, ..*state }), Tone::Plain)
+        }
+        _ => chip(Some(Arc::clone(name)), chip_text(name, *state), state.access.into()),
     };
     let first = |members: &[_]| members.iter().take(MOST_IN_A_PLACE).map(of_tool).collect::<Vec<Chip>>();
     let (total, mut chips) = (members.len(), first(&members));
