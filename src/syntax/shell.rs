@@ -90,12 +90,15 @@ fn has_huge_descriptor(text: &str) -> bool {
         || text.split('~').skip(1).any(|rest| is_huge(&mut rest.trim_start_matches(['+', '-']).chars()))
 }
 
-/// The parser never ends on a here-document whose tag it reads as empty.
+/// The parser never ends on a here-document whose tag it reads as empty, as it can when an expansion follows the tag.
 fn has_blank_tag(text: &str) -> bool {
     text.split("<<").skip(1).any(|rest| {
         let rest = rest.strip_prefix('-').unwrap_or(rest);
         let tag = rest.strip_prefix([' ', '\t']).unwrap_or(rest);
-        tag.starts_with(char::is_whitespace) || ["''", "\"\"", "$", "\\\n"].iter().any(|start| tag.starts_with(start))
+        let line = tag.lines().next().unwrap_or_default();
+        ["$(", "$[", "${"].iter().any(|opening| line.contains(opening))
+            || tag.starts_with(char::is_whitespace)
+            || ["''", "\"\"", "$", "\\\n"].iter().any(|start| tag.starts_with(start))
     })
 }
 

@@ -165,12 +165,7 @@ impl ClaudeCode {
         for list in List::ALL {
             for rule in self.whole_rule(list, tool).into_iter().chain(self.scoped_rules(list, tool)) {
                 let effect = Ruling::by_rule(rule).effect();
-                steps.push(rule.cited(Step::new(
-                    list.label(),
-                    Msg::verbatim(rule.text.clone()),
-                    effect,
-                    rule.scope.label(),
-                )));
+                steps.push(rule.cited(Step::new(msg!("cc-stage-rules"), list.label(), effect, rule.scope.label())));
             }
         }
         if List::ALL.iter().all(|list| self.whole_rule(*list, tool).is_none()) {

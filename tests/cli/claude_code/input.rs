@@ -71,6 +71,7 @@ fn a_command_past_the_limits_is_unknown() {
         "x ".repeat(20_000),
         "<<\r>2 $((".into(),
         "cat <<'' $(a".into(),
+        "<<}$((\r>\\$((${".into(),
         "ls 99999999999> a".into(),
     ];
     for line in lines {
