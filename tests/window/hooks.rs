@@ -232,7 +232,7 @@ fn stop_ends_a_hanging_command() {
     let mut window = open(&sandbox);
     window.click(RUN);
     window.control("Run these commands").click_accesskit();
-    step_until(&mut window, |_| runs(&sandbox) == 1);
+    step_until(&mut window, |window| runs(&sandbox) == 1 && window.texts().contains(&"Stop".to_owned()));
     window.click("Stop");
     let process = std::fs::read_to_string(sandbox.root().join("runs")).unwrap();
     // One that has ended has no command line, even before it is reaped.
