@@ -83,6 +83,11 @@ pub trait Review {
         false
     }
 
+    /// An unknown answer is a prompt that may be skipped, so one that is certain to be shown is stricter.
+    fn doubts_only_prompts(&self) -> bool {
+        false
+    }
+
     /// Every tool comes from the runtime, or from a plugin or server that the files name.
     fn knows_every_source(&self) -> bool {
         false

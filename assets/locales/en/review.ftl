@@ -46,6 +46,7 @@ route-further = { $count } more
 route-also = { $means } (also { $tools })
 route-doubtful = { $call }, which may do anything
 route-unnamed = any tool that no list names
+route-reply = its replies go to whoever writes to it
 route-strangers = people other than the owner can write to it
 exposure-open = Has private data, untrusted input and a way out, with no approval in between
 exposure-possible = May have private data, untrusted input and a way out together

@@ -37,6 +37,7 @@ route-further = 再经过 { $count } 个
 route-also = { $means }（还有 { $tools }）
 route-doubtful = { $call }，它可能做任何事
 route-unnamed = 任何未列出的工具
+route-reply = 它的回复会发给任何给它写消息的人
 route-strangers = 所有者以外的人可以给它发消息
 exposure-open = 同时拥有私有数据、不可信输入和对外通道，且无需任何审批
 exposure-possible = 可能同时拥有私有数据、不可信输入和对外通道

@@ -48,8 +48,8 @@ fn a_capability_is_reached_by_message_among_few_agents_or_many() {
 }
 
 #[test]
-fn strangers_on_a_channel_are_untrusted_input() {
-    let config = r#"{tools: {allow: ["read", "message"]}, channels: {telegram: {dmPolicy: "open", allowFrom: ["*"]}}}"#;
+fn strangers_on_a_channel_are_untrusted_input_and_a_way_out() {
+    let config = r#"{tools: {allow: ["read"]}, channels: {telegram: {dmPolicy: "open", allowFrom: ["*"]}}}"#;
     assert_eq!(session(&openclaw(config), "main")["exposure"], Value::Null);
     assert!(
         session(&openclaw(config), "main (channel telegram)")["exposure"].as_str().unwrap().contains("no approval")

@@ -36,7 +36,7 @@ fn directions(old: &Sandbox, new: &Sandbox) -> String {
 fn expect(file: &str, template: &str, cases: &str) {
     for case in cases.lines().map(str::trim).filter(|case| !case.is_empty()) {
         let [before, after, wanted] = case.split(" |").map(str::trim).collect::<Vec<_>>()[..] else { panic!("{case}") };
-        let [old, new] = [before, after].map(|part| Sandbox::new([(file, template.replace('@', part))]));
+        let [old, new] = [before, after].map(|part| Sandbox::new([(file, template.replace('@', &part.replace("\\n", "\n")))]));
         assert_eq!(directions(&old, &new), wanted, "{case}\n{}", diff(&old, &new, "text").stdout);
     }
 }
@@ -58,6 +58,7 @@ fn claude_code_rules_and_modes() {
         "deny": ["Bash(run_in_background:true)"] | "deny": [] | wider
         "defaultMode": "default" | "defaultMode": "acceptEdits" | wider
         "defaultMode": "default" | "defaultMode": "auto" | unknown
+        "defaultMode": "auto" | "defaultMode": "auto", "ask": ["Bash(git push *)"] | narrower
         "disableBypassPermissionsMode": "disable" | "allow": [] | wider
         "allow": [] | "additionalDirectories": ["~/notes"] | wider
         "allow": [] | "allow": ["mcp__db"] | wider
@@ -110,6 +111,7 @@ fn claude_code_agents() {
         tools: mcp__db__query | tools: mcp__db | wider
         disallowedTools: mcp__db__drop | color: red | wider
         color: red | permissionMode: acceptEdits | wider
+        permissionMode: dontAsk\\ntools: Read | permissionMode: dontAsk\\ntools: Read, Write | wider
         tools: Read, Edit | tools: [Edit, Read] |",
     );
 }

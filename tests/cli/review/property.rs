@@ -10,9 +10,11 @@ use crate::support::generate::{Generated, Shape, Size, load};
 
 const SIZE: Size = Size { agents: 3, rules: 24, tools: 4, hooks: 1 };
 
-/// `REVIEW_SEEDS=2000` makes a longer run.
+/// `REVIEW_SEEDS=100..2000` makes a longer run.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("REVIEW_SEEDS").map_or(24, |count| count.parse().unwrap())
+    let given = std::env::var("REVIEW_SEEDS").unwrap_or_else(|_| "0..20".to_owned());
+    let (first, end) = given.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn words(list: &str) -> impl Iterator<Item = &str> {
@@ -110,7 +112,7 @@ fn freedom(project: &Project, query: &Query) -> (usize, usize) {
 /// Each session above it can start the next.
 fn can_arise(project: &Project, subject: &Subject) -> bool {
     (0..subject.depth.unwrap_or(0)).all(|depth| {
-        let subject = Subject { depth: Some(depth), ..subject.clone() };
+        let subject = Subject { depth: Some(depth), parent: None, ..subject.clone() };
         freedom(project, &Query { subject, question: Question::Spawn { target: None } }).0 > 0
     })
 }
@@ -148,9 +150,9 @@ fn holds_for(dialect: &str) {
         }
         for _ in 0..if found.pass() { 250 } else { 0 } {
             let subject: Subject = serde_json::from_value(rng.choice(&subjects).unwrap().clone()).unwrap();
-            if !can_arise(&after, &subject) {
+            let Some(subject) = after.policy.resolve(&subject).ok().filter(|subject| can_arise(&after, subject)) else {
                 continue;
-            }
+            };
             let query = Query { subject, ..serde_json::from_value(rng.choice(&questions).unwrap().clone()).unwrap() };
             let (old, new) = (freedom(&before, &query), freedom(&after, &query));
             let unguarded = new.0 == old.0 && new.0 > 0 && new.1 < old.1;

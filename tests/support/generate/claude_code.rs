@@ -77,7 +77,7 @@ fn settings(project: &mut Generated, rng: &mut Rng, rules: usize) {
             project.list(file, &format!("permissions/{list}"), some(rng, &overlapping, rules / share), &overlapping);
         }
     }
-    project.constant(SETTINGS, "useAutoModeDuringPlan", false);
+    project.constant(".claude/settings.local.json", "useAutoModeDuringPlan", false);
     project.choice(rng, SETTINGS, "permissions/defaultMode", json!(["default", "acceptEdits", "plan", "dontAsk"]));
     project.choice(rng, SETTINGS, "permissions/disableBypassPermissionsMode", json!(["disable"]));
     project.choice(rng, SETTINGS, "disableAllHooks", json!([true, false]));

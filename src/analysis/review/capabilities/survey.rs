@@ -72,6 +72,10 @@ impl<'a> Survey<'a> {
         if self.policy.hears_strangers(subject) {
             let route = Route::direct(Access::Allowed, msg!("route-strangers"), Arc::default());
             routes[Capability::UntrustedInput as usize] = Some(route);
+            if subject.channel.is_some() {
+                let reply = Route::direct(Access::Allowed, msg!("route-reply"), Arc::default());
+                routes[Capability::SendMessages as usize] = Some(reply);
+            }
         }
         routes
     }

@@ -10,12 +10,12 @@ use super::answer::tool_of;
 use super::{Answer, Change, Changes, Direction, Example};
 use crate::analysis::Project;
 use crate::analysis::review::Secrets;
-use crate::model::{Access, Action, Cancel, Policy, Question, Run, Subject, ToolSet};
+use crate::model::{Access, Action, Cancel, Decision, Policy, Question, Run, Subject, ToolSet};
 use crate::text::Msg;
 use crate::workspace::Location;
 
-/// How many examples are confirmed by running the project's script hooks. The rest say which hooks they depend on.
-const SCRIPT_RUNS: usize = 100;
+/// How many script hooks are run to confirm examples. The other examples say which hooks they depend on.
+const SCRIPT_RUNS: usize = 120;
 
 pub(super) struct Comparison<'a> {
     /// Before, then after; so is every other pair.
@@ -169,7 +169,10 @@ impl<'a> Comparison<'a> {
             [0, 1].map(|side| Answer::of(policies[side], resolved[side].as_ref(), question, &run))
         };
         let direction = |[before, after]: &[Answer; 2]| match focus {
-            Focus::Decision => before.decision_shift(after),
+            Focus::Decision => match (before.decision, after.decision) {
+                (Decision::Unknown, Decision::Ask) if policies[0].doubts_only_prompts() => Some(Direction::Narrower),
+                _ => before.decision_shift(after),
+            },
             Focus::Guard(name) => before.guard_shift(after, name),
         };
         let mut pair = answers(Run::files_only());
@@ -179,7 +182,7 @@ impl<'a> Comparison<'a> {
         let worth_running = if focus == Focus::Decision { shift == Some(Direction::Wider) } else { by_files.is_none() };
         if unrun && worth_running && self.script_runs > 0 {
             let observed = answers(Run::default());
-            self.script_runs -= usize::from(observed != pair);
+            self.script_runs = self.script_runs.saturating_sub(pair[0].guards.len().max(pair[1].guards.len()));
             match observed[0].decision_shift(&observed[1]) {
                 Some(seen) => (shift, pair) = (Some(seen), observed),
                 // A script that stops this input need not stop the next one.

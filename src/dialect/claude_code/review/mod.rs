@@ -51,9 +51,15 @@ impl Review for ClaudeCode {
     fn launch_options(&self) -> Vec<Subject> {
         let started_in = |mode: Mode, subject| Subject { mode: Some(mode.id().to_owned()), ..subject };
         let main = [Mode::Default, Mode::AcceptEdits, Mode::Bypass].map(|mode| started_in(mode, Subject::default()));
-        let with_own_mode = self.agents.all().filter(|agent| agent.mode.is_some());
-        let agents = with_own_mode.flat_map(|agent| {
-            [Mode::Default, Mode::Plan, Mode::DontAsk].map(|mode| started_in(mode, Subject::agent(&agent.name)))
+        // Where prompts become denials, a tool that an agent gains may show only in another mode.
+        let never_asks = self.session(&Subject::default()).never_asks;
+        let agents = self.agents.all().flat_map(|agent| {
+            let modes: &[Mode] = match agent.mode {
+                Some(_) => &[Mode::Default, Mode::AcceptEdits, Mode::Plan, Mode::DontAsk],
+                None if never_asks => &[Mode::Default],
+                None => &[],
+            };
+            modes.iter().map(move |mode| started_in(*mode, Subject::agent(&agent.name)))
         });
         main.into_iter().chain(agents).collect()
     }
@@ -68,6 +74,10 @@ impl Review for ClaudeCode {
 
     fn uses(&self, tool: &str) -> Option<Vec<Use>> {
         CATALOG.knows_tool(tool).then(|| self.tool_uses(tool))
+    }
+
+    fn doubts_only_prompts(&self) -> bool {
+        true
     }
 
     fn knows_every_source(&self) -> bool {
