@@ -125,7 +125,11 @@ fn list(ui: &mut Ui, cx: &Cx, changes: &Changes, selected: &mut usize) {
     kit::rows(ui, kit::scroll("changes"), changes.list.len(), |ui, index| {
         let change = &changes.list[index];
         let row = kit::row(kit::tr(&change.summary)).marked(mark(change).icon, mark(change).color());
-        if row.trailing(format!("{} · {}", kit::tr(&change.label()), kit::tr(&changes.who(&change.sessions)))).selected(index == *selected).clicked(ui) {
+        if row
+            .trailing(format!("{} · {}", kit::tr(&change.label()), kit::tr(&changes.who(&change.sessions))))
+            .selected(index == *selected)
+            .clicked(ui)
+        {
             *selected = index;
         }
     });

@@ -36,7 +36,8 @@ fn directions(old: &Sandbox, new: &Sandbox) -> String {
 fn expect(file: &str, template: &str, cases: &str) {
     for case in cases.lines().map(str::trim).filter(|case| !case.is_empty()) {
         let [before, after, wanted] = case.split(" |").map(str::trim).collect::<Vec<_>>()[..] else { panic!("{case}") };
-        let [old, new] = [before, after].map(|part| Sandbox::new([(file, template.replace('@', &part.replace("\\n", "\n")))]));
+        let [old, new] =
+            [before, after].map(|part| Sandbox::new([(file, template.replace('@', &part.replace("\\n", "\n")))]));
         assert_eq!(directions(&old, &new), wanted, "{case}\n{}", diff(&old, &new, "text").stdout);
     }
 }
