@@ -6,9 +6,10 @@
 use super::meet::meet;
 use super::terms::{DIRECTORIES, SPAWNABLE, rule_of};
 use crate::dialect::claude_code::ClaudeCode;
-use crate::dialect::claude_code::catalog::{CATALOG, governor};
+use crate::dialect::claude_code::catalog::{CATALOG, edits_files, governor};
 use crate::dialect::claude_code::decide::call_on;
 use crate::dialect::claude_code::rules::{Base, CommandPattern, List, Pattern, Rule};
+use crate::dialect::claude_code::session::Mode;
 use crate::model::{Bearing, Call, Decision, Evaluate, Question, Review, Run, Subject, Term};
 
 const FILLER: &str = "x";
@@ -103,19 +104,27 @@ impl ClaudeCode {
     pub(super) fn freest_probes(&self, subject: &Subject, term: &Term) -> Vec<Question> {
         let names = self.roster().names.iter().map(|tool| &**tool);
         let is_mode = matches!(term.bearing, Bearing::Setting | Bearing::Scale(_));
+        let asked_for = subject.mode.as_deref().and_then(Mode::named).or_else(|| Some(self.default_mode()?.0));
+        let applies = match &*term.name {
+            "permissions.disableBypassPermissionsMode" => asked_for == Some(Mode::Bypass),
+            "useAutoModeDuringPlan" => self.session(subject).mode == Mode::Plan,
+            _ => true,
+        };
         let tools: Vec<&str> = match rule_of(term) {
             Some(rule) if rule.is_whole() => {
                 let follows =
                     |tool: &str| matches!((&*rule.tool, tool), ("Bash", "Monitor") | ("Read", "Edit" | "Write"));
                 names.filter(|tool| rule.names(tool) || follows(tool)).collect()
             }
-            None if is_mode => {
+            None if is_mode && applies => {
                 TELLING_TOOLS.into_iter().chain(names.filter(|tool| tool.starts_with("mcp__")).take(8)).collect()
             }
             _ => return Vec::new(),
         };
         let held = self.book.rules.iter().filter(|rule| is_mode && rule.list == List::Ask).take(ALLOWANCES.1);
-        let calls = tools.into_iter().flat_map(|tool| self.freest_calls(subject, tool));
+        // No mode overrides an allow rule but for edits, and a rule's own doing must not be laid to a mode.
+        let telling = |tool| if is_mode && !edits_files(tool) { plain_calls(tool) } else { self.freest_calls(subject, tool) };
+        let calls = tools.into_iter().flat_map(telling);
         calls.chain(held.map(|rule| self.example_call(rule))).map(Question::Call).collect()
     }
 
