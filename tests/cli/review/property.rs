@@ -111,6 +111,10 @@ fn freedom(project: &Project, query: &Query) -> (usize, usize) {
 
 /// Each session above it can start the next.
 fn can_arise(project: &Project, subject: &Subject) -> bool {
+    if let (Some(parent), None) = (&subject.parent, subject.depth) {
+        let question = Question::Spawn { target: subject.agent.clone() };
+        return freedom(project, &Query { subject: Subject::agent(parent), question }).0 > 0;
+    }
     (0..subject.depth.unwrap_or(0)).all(|depth| {
         let subject = Subject { depth: Some(depth), parent: None, ..subject.clone() };
         freedom(project, &Query { subject, question: Question::Spawn { target: None } }).0 > 0
