@@ -77,7 +77,8 @@ fn claude_code_rules_and_modes() {
 fn a_rule_s_widening_is_not_laid_to_a_setting() {
     let new = r#"{"permissions": {"allow": ["Bash(make *)"], "defaultMode": "dontAsk", "disableBypassPermissionsMode": "disable"}}"#;
     let json = diff(&Sandbox::new([(SETTINGS, "{}")]), &Sandbox::new([(SETTINGS, new)]), "json").json();
-    let mut wider = json["changes"].as_array().unwrap().iter().filter(|change| change["direction"] == "wider").peekable();
+    let mut wider =
+        json["changes"].as_array().unwrap().iter().filter(|change| change["direction"] == "wider").peekable();
     assert!(wider.peek().is_some());
     wider.for_each(|change| assert_eq!(change["message"], "Bash(make *) is added to permissions.allow"));
 }

@@ -123,7 +123,8 @@ impl ClaudeCode {
         };
         let held = self.book.rules.iter().filter(|rule| is_mode && rule.list == List::Ask).take(ALLOWANCES.1);
         // No mode overrides an allow rule but for edits, and a rule's own doing must not be laid to a mode.
-        let telling = |tool| if is_mode && !edits_files(tool) { plain_calls(tool) } else { self.freest_calls(subject, tool) };
+        let telling =
+            |tool| if is_mode && !edits_files(tool) { plain_calls(tool) } else { self.freest_calls(subject, tool) };
         let calls = tools.into_iter().flat_map(telling);
         calls.chain(held.map(|rule| self.example_call(rule))).map(Question::Call).collect()
     }
