@@ -117,6 +117,7 @@ cc-hook-rewrites = Rewrites the input.
 cc-hook-adds-text = Gives the model text to read.
 cc-hook-silent = Ran, and has no opinion.
 cc-hook-no-opinion = Printed JSON that holds no decision in a form that Claude Code reads.
+cc-hook-malformed = Printed JSON with a wrong decision word or hookEventName, so Claude Code ignores all of it.
 cc-hook-plain-text = Printed plain text, which decides nothing and reaches no model.
 cc-hook-failed = The hook failed ({ $what }), and the call went ahead.
 cc-hook-failed-closed = The hook failed ({ $what }), and onFailure makes that a block.

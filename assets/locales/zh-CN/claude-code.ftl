@@ -117,6 +117,7 @@ cc-hook-rewrites = 改写了输入。
 cc-hook-adds-text = 给模型追加了文本。
 cc-hook-silent = 已运行，没有意见。
 cc-hook-no-opinion = 输出了 JSON，但其中没有 Claude Code 能识别的决定。
+cc-hook-malformed = 输出的 JSON 中决定的取值或 hookEventName 有误，Claude Code 会忽略整段输出。
 cc-hook-plain-text = 输出了纯文本，既不构成决定，也不会传给模型。
 cc-hook-failed = 钩子失败（{ $what }），调用照常进行。
 cc-hook-failed-closed = 钩子失败（{ $what }），按 onFailure 的设置予以拦截。

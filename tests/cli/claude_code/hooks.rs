@@ -150,6 +150,27 @@ fn exit_one_does_not_block() {
 }
 
 #[test]
+fn json_counts_whatever_the_exit_code_but_only_if_all_of_it_is_well_formed() {
+    let says = |word: &str| json!({ "hookEventName": "PreToolUse", "permissionDecision": word });
+    let rewrites = json!({ "hookEventName": "PreToolUse", "updatedInput": { "command": "ls" } });
+    let cases = [
+        (json!({ "hookSpecificOutput": says("allow") }), 1, Decision::Allow),
+        (json!({ "hookSpecificOutput": says("allow") }), 2, Decision::Deny),
+        (json!({ "hookSpecificOutput": rewrites }), 3, Decision::Allow),
+        (json!({ "decision": "block", "hookSpecificOutput": says("deny") }), 0, Decision::Deny),
+        (json!({ "decision": "deny", "hookSpecificOutput": says("deny") }), 0, Decision::Ask),
+        (json!({ "decision": "block", "hookSpecificOutput": says("block") }), 0, Decision::Ask),
+        (json!({ "decision": "block", "hookSpecificOutput": { "permissionDecision": "deny" } }), 1, Decision::Ask),
+    ];
+    let call = Call::new("Bash", json!({ "command": "make" }));
+    for (output, code, decision) in cases {
+        let sandbox = guarded_by(&format!("echo '{output}'; exit {code}"));
+        let verdict = sandbox.load("claude-code").policy.decide(&Subject::default(), &call, &consent());
+        assert_eq!(verdict.decision, decision, "{output}, exit {code}");
+    }
+}
+
+#[test]
 fn hooks_run_side_by_side_and_two_rewrites_are_a_race() {
     let rewrite = |before: &str, command: &str| {
         let output =

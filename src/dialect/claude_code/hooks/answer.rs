@@ -69,14 +69,16 @@ impl Reply {
             Ending::Exited { code: Some(2), stderr, .. } if CATALOG.event(event).exit_2_blocks => {
                 Self::deciding(Decision::Deny, stderr.trim())
             }
-            Ending::Exited { code, stdout, .. } => match (Self::printed(event, stdout), code) {
-                (reply, Some(0)) => reply,
-                (reply, _) if reply.decision == Some(Decision::Deny) => reply,
-                (_, Some(2)) => {
-                    Self { failed: true, detail: msg!("cc-hook-cannot-block", event = event), ..Self::default() }
-                }
-                (_, code) => failure(msg!("cc-hook-exited", code = code.unwrap_or(-1))),
-            },
+            // Well-formed JSON counts whatever the exit code.
+            Ending::Exited { code, stdout, .. }
+                if *code == Some(0) || object_in(stdout).is_some_and(|output| is_well_formed(event, &output)) =>
+            {
+                Self::printed(event, stdout)
+            }
+            Ending::Exited { code: Some(2), .. } => {
+                Self { failed: true, detail: msg!("cc-hook-cannot-block", event = event), ..Self::default() }
+            }
+            Ending::Exited { code, .. } => failure(msg!("cc-hook-exited", code = code.unwrap_or(-1))),
         })
     }
 
@@ -93,14 +95,16 @@ impl Reply {
     }
 
     pub fn printed(event: &str, stdout: &str) -> Self {
-        let Ok(output @ Value::Object(_)) = serde_json::from_str::<Value>(stdout.trim()) else {
+        let Some(output) = object_in(stdout) else {
             let reaches_model = matches!(event, "SessionStart" | "UserPromptSubmit") && !stdout.trim().is_empty();
             let detail =
                 msg!(if stdout.trim().is_empty() || reaches_model { "cc-hook-silent" } else { "cc-hook-plain-text" });
             return Self { context: reaches_model.then(|| stdout.trim().to_owned()), detail, ..Self::default() };
         };
-        let specific = Some(&output["hookSpecificOutput"]).filter(|specific| specific["hookEventName"] == event);
-        let specific = specific.unwrap_or(&Value::Null);
+        if !is_well_formed(event, &output) {
+            return Self { detail: msg!("cc-hook-malformed"), ..Self::default() };
+        }
+        let specific = &output["hookSpecificOutput"];
         let (word, reason) = match event {
             "PreToolUse" => (&specific["permissionDecision"], &specific["permissionDecisionReason"]),
             "PermissionRequest" => (&specific["decision"]["behavior"], &specific["decision"]["message"]),
@@ -147,6 +151,21 @@ impl Reply {
             _ => Effect::Pass,
         }
     }
+}
+
+fn object_in(stdout: &str) -> Option<Value> {
+    serde_json::from_str(stdout.trim()).ok().filter(Value::is_object)
+}
+
+/// One field in a form that the runtime refuses makes it drop the whole output, a sound decision beside it too.
+fn is_well_formed(event: &str, output: &Value) -> bool {
+    let fits = |field: Option<&Value>, words: &[&str]| field.is_none_or(|field| words.iter().any(|word| field == word));
+    fits(output.get("decision"), &["approve", "block"])
+        && output.get("hookSpecificOutput").is_none_or(|specific| {
+            specific["hookEventName"] == event
+                && (event != "PreToolUse"
+                    || fits(specific.get("permissionDecision"), &["allow", "ask", "defer", "deny"]))
+        })
 }
 
 fn strictness(decision: Decision) -> usize {
