@@ -40,6 +40,7 @@ pub struct Line {
     pub commands: Vec<Command>,
     pub constructs: Vec<Construct>,
     pub is_one_pipeline: bool,
+    subshell_count: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,6 +54,8 @@ pub struct Command {
     /// It has a redirection of any kind, `2>&1` included.
     pub is_redirected: bool,
     pub has_here_document: bool,
+    /// The numbers of the subshells that it runs in, outermost first.
+    pub subshells: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -75,12 +78,31 @@ pub struct Redirect {
 }
 
 pub fn parse(text: &str) -> Result<Line, Error> {
-    if text.len() > MAX_BYTES || is_too_nested(text) || has_huge_descriptor(text) || has_blank_tag(text) {
+    if text.len() > MAX_BYTES {
+        return Err(Error::TooComplex);
+    }
+    let masked = mask_literal_documents(text);
+    if is_too_nested(&masked) || has_huge_descriptor(&masked) || has_blank_tag(&masked) {
         return Err(Error::TooComplex);
     }
     let mut line = Line::default();
-    line.is_one_pipeline = Reader::read(&mut line, text, 0)?;
+    line.is_one_pipeline = Reader::read(&mut line, text, &masked, 0)?;
     Ok(line)
+}
+
+/// The parser takes the brackets and quotes in the text of `"$(cat <<'EOF' … EOF)"` for the line's own, so that
+/// text is overwritten, one character for each.
+fn mask_literal_documents(text: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut lines = text.split_inclusive('\n');
+    while let Some(line) = lines.next() {
+        masked.push_str(line);
+        let tag = line.rsplit_once("\"$(").and_then(|(_, command)| literal_tag(command));
+        let length = tag.and_then(|tag| lines.clone().position(|line| line.trim() == tag));
+        let body = lines.by_ref().take(length.unwrap_or(0)).flat_map(str::chars);
+        masked.extend(body.map(|sign| if sign == '\n' { sign } else { '.' }));
+    }
+    masked
 }
 
 /// The parser panics on a number before `<` or `>`, or after `~`, that does not fit its type.
@@ -129,11 +151,12 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Adds the commands of `text` to the line, and says whether they form a single pipeline.
-    fn read(line: &'a mut Line, text: &'a str, depth: usize) -> Result<bool, Error> {
+    /// The parser is given `masked`, which has as many characters.
+    fn read(line: &'a mut Line, text: &'a str, masked: &str, depth: usize) -> Result<bool, Error> {
         if depth > MAX_NESTING {
             return Err(Error::TooComplex);
         }
-        let program = Parser::new(text.as_bytes(), &ParserOptions::default()).parse_program();
+        let program = Parser::new(masked.as_bytes(), &ParserOptions::default()).parse_program();
         let lists = program.map_err(|_| Error::Syntax)?.complete_commands;
         let offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
         let mut reader = Self { line, text, offsets, depth };
@@ -147,13 +170,24 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn subshell(&mut self, read: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
+        let (first, number) = (self.line.commands.len(), self.line.subshell_count);
+        self.line.subshell_count += 1;
+        read(self)?;
+        self.line.commands[first..].iter_mut().for_each(|command| command.subshells.insert(0, number));
+        Ok(())
+    }
+
     fn list(&mut self, list: &ast::CompoundList) -> Result<(), Error> {
         for ast::CompoundListItem(pipelines, separator) in &list.0 {
             if matches!(separator, ast::SeparatorOperator::Async) {
                 self.note(Construct::Background);
             }
             for (_, pipeline) in pipelines {
-                pipeline.seq.iter().try_for_each(|command| self.command(command))?;
+                match pipeline.seq.as_slice() {
+                    [command] => self.command(command)?,
+                    piped => piped.iter().try_for_each(|command| self.subshell(|reader| reader.command(command)))?,
+                }
             }
         }
         Ok(())
@@ -189,7 +223,10 @@ impl<'a> Reader<'a> {
                 return [&clause.condition, &clause.then].into_iter().chain(elses).try_for_each(|list| self.list(list));
             }
             CompoundCommand::BraceGroup(group) => (Construct::Group, vec![&group.list]),
-            CompoundCommand::Subshell(group) => (Construct::Group, vec![&group.list]),
+            CompoundCommand::Subshell(group) => {
+                self.note(Construct::Group);
+                return self.subshell(|reader| reader.list(&group.list));
+            }
             CompoundCommand::ForClause(clause) => {
                 clause.values.iter().flatten().try_for_each(|value| self.word(value).map(drop))?;
                 (Construct::Loop, vec![&clause.body.list])
@@ -244,7 +281,7 @@ impl<'a> Reader<'a> {
 
     fn process(&mut self, process: &ast::SubshellCommand) -> Result<(), Error> {
         self.note(Construct::Substitution);
-        self.list(&process.list)
+        self.subshell(|reader| reader.list(&process.list))
     }
 
     /// Returns the word with which the redirection ends.
@@ -299,6 +336,13 @@ impl<'a> Reader<'a> {
             return Ok(read);
         }
         let pieces = word::parse(text, &ParserOptions::default()).map_err(|_| Error::Syntax)?;
+        let unquoted = pieces.iter().filter_map(|piece| match &piece.piece {
+            WordPiece::Text(plain) => Some(plain.as_str()),
+            _ => None,
+        });
+        if expands_braces(&unquoted.collect::<String>()) {
+            self.note(Construct::BraceExpansion);
+        }
         self.pieces(text, &pieces, false, &mut read)?;
         Ok(read)
     }
@@ -314,9 +358,6 @@ impl<'a> Reader<'a> {
             let written = text.get(piece.start_index..piece.end_index).unwrap_or_default();
             match &piece.piece {
                 WordPiece::Text(plain) => {
-                    if !quoted && expands_braces(plain) {
-                        self.note(Construct::BraceExpansion);
-                    }
                     into.has_glob |= !quoted && (plain.contains(['*', '?']) || plain.len() > 2 && plain.contains('['));
                     into.value.push_str(plain);
                 }
@@ -346,7 +387,7 @@ impl<'a> Reader<'a> {
         match piece {
             WordPiece::CommandSubstitution(inner) | WordPiece::BackquotedCommandSubstitution(inner) => {
                 self.note(Construct::Substitution);
-                Reader::read(self.line, inner, self.depth + 1).map(drop)
+                self.subshell(|reader| Reader::read(reader.line, inner, inner, reader.depth + 1).map(drop))
             }
             WordPiece::ParameterExpansion(_) if !matches!(written, "$HOME" | "${HOME}") => {
                 self.note(Construct::Variable);
@@ -366,7 +407,12 @@ fn expands_braces(text: &str) -> bool {
 /// `cat <<'EOF' … EOF` and nothing else, which only stands for its text.
 fn is_literal_document(command: &str) -> bool {
     let mut lines = command.trim().lines();
-    let opening = lines.next().and_then(|line| line.strip_prefix("cat")?.trim_start().strip_prefix("<<"));
-    let end = opening.and_then(|rest| rest.trim_start_matches('-').trim().strip_prefix('\'')?.strip_suffix('\''));
+    let end = lines.next().and_then(literal_tag);
     end.is_some_and(|end| lines.by_ref().any(|line| line.trim() == end) && lines.next().is_none())
+}
+
+/// The `EOF` of `cat <<'EOF'`.
+fn literal_tag(opening: &str) -> Option<&str> {
+    let rest = opening.trim_start().strip_prefix("cat")?.trim_start().strip_prefix("<<")?;
+    rest.trim_start_matches('-').trim().strip_prefix('\'')?.strip_suffix('\'')
 }

@@ -81,7 +81,7 @@ impl Entry {
 
     /// What it names in `disallowedTools`, where `mcp__*` works too.
     pub fn removes(&self, tool: &str) -> bool {
-        self.names(tool) || &*self.tool == "*" || &*self.tool == "mcp__*" && tool.starts_with("mcp__")
+        self.names(tool) || &*self.tool == "mcp__*" && tool.starts_with("mcp__")
     }
 }
 

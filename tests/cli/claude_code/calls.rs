@@ -64,6 +64,8 @@ fn commands_are_split_and_unwrapped_as_the_runtime_does() {
         ("for f in a; do curl $f; done", Deny),
         ("{ npm test; }", Ask),
         ("npm test {a,b}", Ask),
+        ("npm test {\"a\",b}", Ask),
+        ("npm test {'a,b'}", Allow),
         ("cat <<EOF\n$(curl x)\nEOF", Deny),
         ("echo ${x:-$(curl x)}", Deny),
         ("X=$(curl x) npm test", Deny),
@@ -90,6 +92,38 @@ fn commands_are_split_and_unwrapped_as_the_runtime_does() {
     for (command, decision) in cases {
         assert_eq!(bash(&project, command), decision, "{command}");
     }
+}
+
+#[test]
+fn a_literal_here_document_is_only_text() {
+    let project = with_rules(json!({ "allow": ["Bash(git commit *)"], "deny": ["Bash(curl *)"] }));
+    let long = "if ((( do ".repeat(60);
+    for message in ["1) one\n2) two", "a \" b", "don't", "修复 (a))\n\ncurl x", "`curl x` $(curl x)", "a <<  b", &long]
+    {
+        let commit = format!("git commit -m \"$(cat <<'EOF'\n{message}\nEOF\n)\"");
+        assert_eq!(bash(&project, &commit), Allow, "{message}");
+        assert_eq!(bash(&project, &format!("{commit} && {commit}")), Allow, "{message}");
+        assert_eq!(bash(&project, &format!("{commit} && curl x")), Deny, "{message}");
+    }
+    assert_eq!(bash(&project, "git commit -m \"$(cat <<'EOF'\na\nEOF\ncurl x\n)\""), Deny);
+}
+
+#[test]
+fn a_cd_in_a_subshell_holds_only_there() {
+    let project = with_rules(json!({ "allow": ["Bash"], "deny": ["Edit(/dist/**)"] }));
+    for command in ["(cd dist); rm a", "(cd dist); (rm a)", "echo $(cd dist) && rm a", "cd dist | rm a"] {
+        assert_eq!(bash(&project, command), Allow, "{command}");
+    }
+    for command in ["(cd dist; rm a)", "cd dist; (rm a)", "(cd src); rm dist/a", "cd dist && ls | tee a"] {
+        assert_eq!(bash(&project, command), Deny, "{command}");
+    }
+}
+
+#[test]
+fn a_star_in_disallowed_tools_takes_nothing_away() {
+    let project = load([(WORKER, agent_file("tools: Read, Bash\ndisallowedTools: \"*\""))]);
+    assert_eq!(worker_tools(&project), ["Bash", "Read"]);
+    assert!(worker_tools(&fixed(&project, "cc-agent-unknown-tool")).is_empty());
 }
 
 #[test]

@@ -25,8 +25,8 @@ struct Judge<'a, 'l> {
     policy: &'a ClaudeCode,
     mode: Mode,
     line: &'l Line,
-    /// Where the `cd`s so far have led.
-    folder: String,
+    /// Each `cd` so far, with the folder that it led to.
+    moves: Vec<(&'l Command, String)>,
     /// The allow rule that is the whole line, word for word.
     exact: Option<&'a Rule>,
     /// Why no wildcard rule can allow the line.
@@ -55,8 +55,8 @@ impl ClaudeCode {
                 return vec![whole(caught.unwrap_or(unknown))];
             }
         };
-        let (folder, obstacle) = (self.places.project.clone(), self.obstacle(&line));
-        let mut judge = Judge { policy: self, mode: session.mode, line: &line, folder, exact, obstacle };
+        let (moves, obstacle) = (Vec::new(), self.obstacle(&line));
+        let mut judge = Judge { policy: self, mode: session.mode, line: &line, moves, exact, obstacle };
         let mut parts: Vec<Part<'_>> = line.commands.iter().map(|command| judge.part(command)).collect();
         let is_news = |ruling: &Ruling<'_>| parts.iter().all(|part| part.ruling.rank > ruling.rank);
         if let Some(ruling) = caught.filter(is_news) {
@@ -101,12 +101,19 @@ impl ClaudeCode {
     }
 }
 
-impl<'a> Judge<'a, '_> {
-    fn part(&mut self, command: &Command) -> Part<'a> {
+impl<'a, 'l> Judge<'a, 'l> {
+    /// A path as the command finds it. A `cd` in a subshell holds only there.
+    fn resolve(&self, command: &Command, path: &str) -> String {
+        let places = &self.policy.places;
+        let last = self.moves.iter().rfind(|(cd, _)| command.subshells.starts_with(&cd.subshells));
+        places.resolve_from(last.map_or(&places.project, |(_, folder)| folder), path)
+    }
+
+    fn part(&mut self, command: &'l Command) -> Part<'a> {
         let mut doubt = None;
         let mut rulings: Vec<Ruling<'a>> = self.policy.catching(command).map(Ruling::by_rule).into_iter().collect();
         for used in files::used_by(command) {
-            match self.file(&used) {
+            match self.file(command, &used) {
                 Some(ruling) if used.is_certain => rulings.push(ruling),
                 Some(ruling) if ruling.rank < Rank::Default || used.touch == Touch::Read => {
                     doubt = Some(msg!("cc-doubt-path", path = &used.path));
@@ -125,7 +132,7 @@ impl<'a> Judge<'a, '_> {
         rulings.push(self.allowance(command));
         let words = unwrapped(command, Reach::Allow);
         if program(words) == "cd" {
-            self.folder = self.policy.places.resolve_from(&self.folder, files::cd_target(words));
+            self.moves.push((command, self.resolve(command, files::cd_target(words))));
         }
         let ruling = rulings.into_iter().min_by_key(|ruling| ruling.rank).unwrap_or_else(Ruling::no_rule);
         Part { doubt, ..Part::new(Msg::verbatim(command.text.as_str()), ruling) }
@@ -140,9 +147,9 @@ impl<'a> Judge<'a, '_> {
     }
 
     /// What stands against the use of a file, if anything does.
-    fn file(&self, used: &FileUse) -> Option<Ruling<'a>> {
+    fn file(&self, command: &Command, used: &FileUse) -> Option<Ruling<'a>> {
         let (book, places) = (&self.policy.book, &self.policy.places);
-        let path = places.resolve_from(&self.folder, &used.path);
+        let path = self.resolve(command, &used.path);
         let writes = !matches!(used.touch, Touch::Read | Touch::Enter);
         let rule = |list, tool| book.path(list, tool, &path, places);
         let shown = || places.shown(&path);

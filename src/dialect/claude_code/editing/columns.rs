@@ -221,10 +221,11 @@ impl ClaudeCode {
             let tools =
                 self.tools_named(&entry.tool, |tool| if is_allowed { entry.names(tool) } else { entry.removes(tool) });
             let idle = match self.withheld(session, &entry.tool) {
-                _ if tools.is_empty() && !CATALOG.knows_tool(&entry.tool) && &*entry.tool != "*" => {
+                _ if is_allowed && &*entry.tool == "*" => None,
+                _ if tools.is_empty() && !CATALOG.knows_tool(&entry.tool) => {
                     Some(msg!("cc-withheld-unknown", tool = &entry.tool))
                 }
-                Some(withheld) if is_allowed && &*entry.tool != "*" => Some(withheld.describe(&entry.tool)),
+                Some(withheld) if is_allowed => Some(withheld.describe(&entry.tool)),
                 _ => None,
             };
             let unscoped = entry

@@ -175,7 +175,7 @@ impl ClaudeCode {
     fn check_entry(&self, agent: &Agent, entry: &Entry, list: &str, key: impl Fn() -> Key) -> Option<Finding> {
         let (tool, is_allow_list) = (&*entry.tool, list == "tools");
         let is_server = mcp_server(tool).is_some() && !tool.trim_end_matches("__*").contains('*');
-        if CATALOG.knows_tool(tool) || is_server || tool == "*" || tool == "mcp__*" && !is_allow_list {
+        if CATALOG.knows_tool(tool) || is_server || tool == if is_allow_list { "*" } else { "mcp__*" } {
             return self.check_specifier(agent, entry, is_allow_list, key);
         }
         let plain = plain_spelling(&entry.text);
