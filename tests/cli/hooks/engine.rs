@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{effects, hook_findings, hook_steps, order_call, registering, with_hooks};
+use crate::support::Sandbox;
 
 /// The hook counts neither as passed, thrown nor blocked, though it is critical.
 #[track_caller]
@@ -130,9 +131,81 @@ fn one_question_leaves_nothing_behind_for_the_next() {
         r#"let calls = 0;
            api.on("before_tool_call", (ctx) => ({ block: ++calls > 1 || ctx.params.n === 2 }));"#,
     );
-    let call = |n| json!({ "kind": "call", "agent": "order_query_sub", "tool": "query_order", "input": { "n": n } });
-    let questions: String = [1, 2, 3, 1].map(|n| format!("{}\n", call(n))).concat();
-    let answers = sandbox.run_with_input(&["query", "."], &questions).stdout;
-    let decisions = answers.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["decision"].take());
+    let decisions = answers_to(&sandbox, &[1, 2, 3, 1]).into_iter().map(|mut answer| answer["decision"].take());
     assert_eq!(Vec::from_iter(decisions), ["allow", "deny", "allow", "allow"]);
+}
+
+/// The answers of one process to a call with each of these numbers.
+fn answers_to(sandbox: &Sandbox, numbers: &[u32]) -> Vec<Value> {
+    let call = |n| json!({ "kind": "call", "agent": "order_query_sub", "tool": "query_order", "input": { "n": n } });
+    let questions: String = numbers.iter().map(|n| format!("{}\n", call(n))).collect();
+    let answers = sandbox.run_with_input(&["query", "."], &questions).stdout;
+    let answers: Vec<Value> = answers.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(answers.len(), numbers.len());
+    answers
+}
+
+#[test]
+fn state_of_every_kind_lasts_for_one_firing_only() {
+    let first = r#"import { shared } from "./shared.js";
+        const [seen, pattern, bytes] = [new Map(), /a/g, new Uint8Array(9000)];
+        const ids = (function* () { for (let id = 1; ; id++) yield id; })();
+        let stock = Array.from({ length: 3000 }, (_, index) => ({ index })), open;
+        const gate = new Promise((done) => (open = done));
+        export const register = (api) => api.on("before_tool_call", async function first({ params: { n } }) {
+          pattern.test("aaaa");
+          open(n);
+          for (let count = 0; count < 3000; count++) shared.push(`${n} ${count}`);
+          const counts = [
+            seen.set(n, n).size, pattern.lastIndex, ++bytes[8999], ids.next().value, stock.length,
+            (globalThis.calls = (globalThis.calls ?? 0) + 1), (Array.prototype.calls = ([].calls ?? 0) + 1),
+            (await import("./late/count.js")).next(), (await gate) === n, +setTimeout(() => {}, 50),
+          ];
+          stock = [];
+          await new Promise((done) => setTimeout(done, 10));
+          return { counts: [...counts, performance.now(), Math.random()] };
+        }, { priority: 10 });"#;
+    let second = r#"import { shared } from "./shared.js";
+        export const register = (api) => api.on("before_tool_call", function second({ params, counts }) {
+          if (params.n === 3) return process.env.MODE;
+          if (params.n === 6) for (let job = 0; job < 40; job++) queueMicrotask(() => { throw new Error(`${job}`); });
+          if (params.n === 5) for (;;) shared.push(new ArrayBuffer(1 << 22));
+          return { block: true, blockReason: `${counts} ${shared.length} ${shared[0]}` };
+        });"#;
+    let sandbox = with_hooks(&[
+        ("a.js", first),
+        ("b.js", second),
+        ("shared.js", "export const shared = [];"),
+        ("late/count.js", "let count = 0; export const next = () => ++count;"),
+    ]);
+    let numbers = [1, 2, 3, 4, 5, 6, 7, 3, 1, 8];
+    for (n, answer) in numbers.into_iter().zip(answers_to(&sandbox, &numbers)) {
+        match n {
+            3 | 5 => assert_eq!(effects(&answer), ["first rewrite", "second unknown"]),
+            _ => assert_eq!(answer["reason"], format!("1,1,1,1,3000,1,1,1,true,1,10,0.5 3000 {n} 0")),
+        }
+    }
+}
+
+#[test]
+fn memory_that_one_question_keeps_is_not_charged_to_the_next() {
+    let sandbox = registering(
+        r#"const kept = [];
+           api.on("before_tool_call", (ctx) => ({ block: kept.push(new ArrayBuffer(40 << 20), ctx.params.n) === 2 }));"#,
+    );
+    assert!(answers_to(&sandbox, &[1, 2, 3]).iter().all(|answer| answer["decision"] == "deny"));
+}
+
+#[test]
+fn a_script_that_fails_to_load_in_one_chain_does_not_stop_the_others() {
+    let hook =
+        |name: &str| format!(r#"export const register = (api) => api.on("before_tool_call", function {name}() {{}});"#);
+    let sandbox = with_hooks(&[
+        ("a.js", r#"globalThis.mode = "on"; export const register = (api) => api.on("agent_end", () => {});"#),
+        ("b.js", &format!("globalThis.mode ??= process.env.MODE; {}", hook("needy"))),
+        ("c.js", &hook("plain")),
+    ]);
+    for answer in answers_to(&sandbox, &[1, 2]) {
+        assert_eq!(effects(&answer), ["needy unknown", "plain pass"]);
+    }
 }
