@@ -1,12 +1,11 @@
 //! A window on a sandbox, used as a person would: by the names of its controls.
-#![allow(dead_code, reason = "not every view needs every gesture")]
 
 use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Key, Modifiers, Pos2, Role, Theme};
 use egui_kittest::kittest::{NodeT, Queryable};
-use egui_kittest::{Harness, Node, SnapshotOptions};
+use egui_kittest::{Harness, Node, SnapshotOptions, SnapshotResult};
 use policy_studio::model::Subject;
 use policy_studio::text::Lang;
 use policy_studio::ui::{self, Command, Cx, Opening, Options, Request, Studio, kit};
@@ -240,9 +239,7 @@ impl Window {
 
     /// Compares the window with `tests/snapshots/NAME.png`; `UPDATE_SNAPSHOTS=1` writes that file.
     /// Nothing in sight may hold the sandbox's path, which differs from run to run.
-    #[track_caller]
-    pub fn snapshot(&mut self, name: &str) {
-        self.settle();
-        self.0.snapshot_options(name, &SnapshotOptions::new().threshold(2.0).max_failed_pixels(200_usize));
+    pub fn compare(&mut self, name: &str) -> SnapshotResult {
+        self.try_snapshot_options(name, &SnapshotOptions::new().threshold(2.0).max_failed_pixels(200_usize))
     }
 }

@@ -149,6 +149,12 @@ fn an_edit_that_adds_an_error_is_not_saved() {
 }
 
 #[test]
+fn a_file_that_cannot_be_read_opens_on_its_source() {
+    let window = Window::open(&Sandbox::new([("openclaw.json", "{ tools: { allow: ['read' }")]));
+    window.assert_shows("Text of openclaw.json");
+}
+
+#[test]
 fn a_secret_is_masked_and_survives_typing_around_it() {
     let config = "{\n  gateway: { auth: { mode: 'token', token: 'hunter2-hunter2-hunter2' } },\n}\n";
     let sandbox = Sandbox::new([("openclaw.json", config)]);

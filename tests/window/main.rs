@@ -16,3 +16,4 @@ mod presenting;
 mod review;
 mod scenarios;
 mod shell;
+mod snapshots;

@@ -61,6 +61,7 @@ oc-step-not-listed-by-default = The sandbox's built-in allow list lacks { $tool 
 oc-step-parent-passes = { $parent } passes it on.
 oc-step-parent-lacks = A child cannot exceed its parent, and { $parent } lacks it. { $stage }: { $cause }
 oc-step-backend = Not guaranteed on this backend: { $backend } brings its own tool like { $tool }, which these rules may not reach.
+oc-step-unread = { $file } cannot be read, so its rules are not known.
 oc-step-unlisted = No known tool is named { $tool }. If a plugin supplies it, the rules let it through.
 oc-step-needs-credentials = OpenClaw offers { $tool } only with the credentials or client that it needs.
 oc-step-advice = What it says about files is advice to the model, and stops nothing.

@@ -11,19 +11,20 @@ review-error = Error
 review-warning = Warning
 review-note = Note
 review-no-findings = No findings
-review-findings-summary = { $errors ->
+review-count-errors = { $count ->
         [one] 1 error
-       *[other] { $errors } errors
-    }, { $warnings ->
-        [one] 1 warning
-       *[other] { $warnings } warnings
-    }, { $notes ->
-        [one] 1 note
-       *[other] { $notes } notes
-    }{ $accepted ->
-        [0] {""}
-       *[other] , { $accepted } accepted
+       *[other] { $count } errors
     }
+review-count-warnings = { $count ->
+        [one] 1 warning
+       *[other] { $count } warnings
+    }
+review-count-notes = { $count ->
+        [one] 1 note
+       *[other] { $count } notes
+    }
+review-count-accepted = { $count } accepted
+review-count-and = { $first }, { $next }
 review-more-of-kind = { $count } more of { $id }:
 
 finding-review-file = The review file has a mistake: { $cause }

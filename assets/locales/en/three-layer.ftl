@@ -18,6 +18,7 @@ tl-layer-subagent = Subagent
 tl-title-parent = Parent · { $agent }
 tl-title-subagent = Subagent · { $agent }
 tl-circle-global = Not blocked globally
+tl-circle-global-idle = Binds subagents only
 tl-circle-parent = Delegated by { $agent }
 tl-circle-own = Owned by { $agent }
 tl-circle-subagent = In its own allowlist

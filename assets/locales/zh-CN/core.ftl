@@ -18,12 +18,12 @@ name-invisible = 其中含有不可见字符 { $code }
 name-look-alike = “{ $character }”（{ $code }）只是看起来像“{ $twin }”
 
 venn-title = { $agent } 可以使用的工具
-venn-effective = 生效 · { $count }
-venn-effective-unbounded = 生效 · { $count } + 其他任何工具
+venn-effective = 有效 · { $count }
+venn-effective-unbounded = 有效 · { $count } + 其他任何工具
 venn-outside = 三个圆之外
-region-centre = 生效的工具
-region-stopped-by-one = 仅被 { $layer } 拦截
-region-stopped-by-two = 被 { $first } 和 { $second } 拦截
+region-centre = 有效工具
+region-stopped-by-one = 仅被“{ $layer }”拦截
+region-stopped-by-two = 被“{ $first }”和“{ $second }”拦截
 region-unreachable = { $tool } 无法移到那里。{ $reason }
 impact-line = { $agents }：{ $tools } → { $access }
 impact-unnamed-tools = 所有未列出的工具

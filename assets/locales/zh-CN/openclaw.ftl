@@ -58,6 +58,7 @@ oc-step-not-listed-by-default = 沙箱的内置允许列表中没有 { $tool }�
 oc-step-parent-passes = { $parent } 将它传给子智能体。
 oc-step-parent-lacks = 子智能体不能超出父智能体，而 { $parent } 没有它。{ $stage }：{ $cause }
 oc-step-backend = 在此后端上无法保证：{ $backend } 自带类似 { $tool } 的工具，这些规则未必管得到。
+oc-step-unread = 无法读取 { $file }，因此其中的规则未知。
 oc-step-unlisted = 没有名为 { $tool } 的已知工具。如果有插件提供它，规则会放行。
 oc-step-needs-credentials = 只有具备所需的凭据或客户端时，OpenClaw 才会提供 { $tool }。
 oc-step-advice = 其中关于文件的说明只是给模型的建议，不会阻止任何操作。

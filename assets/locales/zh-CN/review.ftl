@@ -11,10 +11,11 @@ review-error = 错误
 review-warning = 警告
 review-note = 提示
 review-no-findings = 没有发现问题
-review-findings-summary = { $errors } 个错误，{ $warnings } 个警告，{ $notes } 个提示{ $accepted ->
-        [0] {""}
-       *[other] ，{ $accepted } 个已接受
-    }
+review-count-errors = { $count } 个错误
+review-count-warnings = { $count } 个警告
+review-count-notes = { $count } 个提示
+review-count-accepted = { $count } 个已接受
+review-count-and = { $first }，{ $next }
 review-more-of-kind = 另有 { $count } 处 { $id }：
 
 finding-review-file = 审查文件有误：{ $cause }

@@ -18,6 +18,7 @@ tl-layer-subagent = 子智能体
 tl-title-parent = 父智能体 · { $agent }
 tl-title-subagent = 子智能体 · { $agent }
 tl-circle-global = 未被全局禁用
+tl-circle-global-idle = 仅约束子智能体
 tl-circle-parent = { $agent } 委派的
 tl-circle-own = { $agent } 拥有的
 tl-circle-subagent = 自身允许的

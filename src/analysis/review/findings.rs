@@ -78,18 +78,16 @@ impl Findings {
         self.groups.first().map(Group::tone).filter(|tone| *tone != Tone::Muted).unwrap_or(Tone::Good)
     }
 
-    /// "1 error, 2 warnings, 0 notes".
+    /// "1 error, 2 warnings".
     pub fn summary(&self) -> Msg {
-        if self.groups.is_empty() {
-            return msg!("review-no-findings");
-        }
-        msg!(
-            "review-findings-summary",
-            errors = self.count(Severity::Error),
-            warnings = self.count(Severity::Warning),
-            notes = self.count(Severity::Note),
-            accepted = self.all().count() - self.open().count(),
-        )
+        let counts = [
+            ("review-count-errors", self.count(Severity::Error)),
+            ("review-count-warnings", self.count(Severity::Warning)),
+            ("review-count-notes", self.count(Severity::Note)),
+            ("review-count-accepted", self.all().count() - self.open().count()),
+        ];
+        let parts = counts.into_iter().filter(|(_, count)| *count > 0).map(|(id, count)| msg!(id, count = count));
+        parts.reduce(|first, next| msg!("review-count-and", first = first, next = next)).unwrap_or_else(|| msg!("review-no-findings"))
     }
 }
 

@@ -132,11 +132,12 @@ impl Secrets {
             .chain(named(text))
             .chain(issued(text))
             .chain(in_addresses(text))
+            .chain(in_paths(text))
             .collect()
     }
 }
 
-/// Values that the word before them calls a secret. These three guesses matter where no dialect can point a
+/// Values that the word before them calls a secret. These guesses matter where no dialect can point a
 /// secret out: in a comment, a command, or a file that does not parse.
 fn named(text: &str) -> impl Iterator<Item = Range<usize>> {
     const NAMES: [&str; 10] =
@@ -172,10 +173,26 @@ fn issued(text: &str) -> impl Iterator<Item = Range<usize>> {
     const SHORTEST: usize = 20;
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_');
     let keys = words.filter(|word| word.len() >= SHORTEST && PREFIXES.iter().any(|prefix| word.starts_with(prefix)));
-    keys.map(|key| {
-        let start = key.as_ptr().addr() - text.as_ptr().addr();
-        start..start + key.len()
-    })
+    keys.map(|key| place_of(key, text))
+}
+
+/// The key that a webhook's address holds as a part of its path: a UUID, or a long run of letters and digits.
+fn in_paths(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const SHORTEST_RUN: usize = 16;
+    let is_random = |run: &str| {
+        run.len() >= SHORTEST_RUN && run.contains(|c: char| c.is_ascii_digit()) && run.contains(char::is_alphabetic)
+    };
+    let is_uuid = |part: &str| part.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
+    let addresses = text.split("://").skip(1).flat_map(|rest| rest.split(|c: char| c.is_whitespace() || QUOTES.contains(&c)).next());
+    let parts = addresses.flat_map(|address| address.split(['/', '?', '&', '=', ')']).skip(1));
+    let keys = parts.filter(move |part| is_uuid(part) || part.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random));
+    keys.map(|key| place_of(key, text))
+}
+
+/// Where a slice of `text` lies in it.
+fn place_of(part: &str, text: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// The password of `scheme://user:password@host`.

@@ -13,7 +13,7 @@ const PADDING: f32 = 6.0;
 const LONGEST_NAME: usize = 26;
 /// No region has room for more, so the rest need no measuring.
 const MOST_IN_A_REGION: usize = 64;
-const SPREADS: [f32; 4] = [0.58, 0.66, 0.5, 0.42];
+const SPREADS: [f32; 5] = [0.58, 0.66, 0.5, 0.42, 0.32];
 const MOST_STRETCH: f32 = 2.0;
 const LEGEND_HEIGHT: f32 = 32.0;
 

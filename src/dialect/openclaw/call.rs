@@ -31,6 +31,7 @@ impl Pipeline<'_> {
             let access = match &**name {
                 _ if self.is_bypassed(index) => return ToolState { region: Region::CENTRE, access: Access::Unknown },
                 _ if !self.tools[index] => Access::Blocked,
+                _ if self.session.config.unread.is_some() => Access::Unknown,
                 "exec" => self.session.exec_access(),
                 "read" | "write" | "edit" if self.session.confinement(name).is_some() => Access::Conditional,
                 _ => Access::Allowed,
@@ -98,6 +99,9 @@ impl OpenClaw {
             ruling
                 .trace
                 .insert(0, check("tool-policy", backend, Effect::Unknown, detail, cause).in_layer(Layer::Middle));
+        } else if let Some(unread) = self.config.unread.as_ref().filter(|_| pipeline.tools[index]) {
+            let detail = msg!("oc-step-unread", file = &unread.file);
+            ruling.step(check("tool-policy", &tool, Effect::Unknown, detail, None).at(unread.clone()));
         } else if pipeline.tools[index] && toolbox.origins[index] == Origin::Unlisted {
             ruling.step(check("tool-policy", &tool, Effect::Unknown, msg!("oc-step-unlisted", tool = &tool), None));
         } else if pipeline.tools[index] && CATALOG.core_tools.contains(&&*tool) && !CATALOG.candidates.contains(&&*tool)

@@ -61,7 +61,7 @@ impl<'a> Form<'a> {
         let files = std::slice::from_ref(file);
         Column {
             title: layer_name(Layer::Left),
-            circle: msg!("tl-circle-global"),
+            circle: msg!(if self.session.is_subagent() { "tl-circle-global" } else { "tl-circle-global-idle" }),
             files: vec![file.path.clone(), config.path.clone()],
             remarks,
             sections: vec![

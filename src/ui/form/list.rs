@@ -65,6 +65,11 @@ pub fn show(ui: &mut Ui, cx: &Cx, field: &Field, list: &List) -> Option<Proposal
     entries.proposal
 }
 
+/// Someone wrote it, and its note says why it does nothing.
+fn is_inert(item: &Item) -> bool {
+    item.tone == Tone::Muted && item.location.is_some() && item.note.is_some()
+}
+
 impl Entries<'_> {
     fn propose(&mut self, label: Msg, intent: Intent) {
         self.proposal = Some(Proposal::new(label, intent));
@@ -80,7 +85,7 @@ impl Entries<'_> {
         let lit = kit::lit(ui);
         let lit = lit.iter().chain(&self.cx.tool).take(64).any(|tool| item.tools.contains(tool));
         let remove = self.field.locked.is_none().then(|| tr(&removal.label));
-        let (response, removed) = kit::Chip { text: &text, tone: item.tone, lit, remove }.show(ui);
+        let (response, removed) = kit::Chip { text: &text, tone: item.tone, lit, inert: is_inert(item), remove }.show(ui);
         if removed {
             self.proposal = Some(removal);
         }
@@ -94,8 +99,8 @@ impl Entries<'_> {
         kit::rows(ui, area, found.len(), |ui, index| {
             let item = found[index];
             let mut row = kit::row(kit::masked(&item.text)).font(kit::font::CODE);
-            if item.note.is_some() {
-                let mark = Mark::from(item.tone);
+            if is_inert(item) {
+                let mark = Mark::from(Tone::Caution);
                 row = row.marked(mark.icon, mark.color());
             }
             let response = row.show(ui);

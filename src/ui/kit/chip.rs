@@ -17,24 +17,30 @@ pub struct Chip<'a> {
     pub text: &'a str,
     pub tone: Tone,
     pub lit: bool,
+    /// It is written but has no effect.
+    pub inert: bool,
     /// The name of its ×, if it has one.
     pub remove: Option<String>,
 }
 
 pub fn chip(text: &str, tone: Tone) -> Chip<'_> {
-    Chip { text, tone, lit: false, remove: None }
+    Chip { text, tone, lit: false, inert: false, remove: None }
 }
 
 impl Chip<'_> {
     /// Also says whether its × was pressed.
     pub fn show(self, ui: &mut Ui) -> (Response, bool) {
-        let frills = if self.remove.is_some() { 30.0 } else { 16.0 };
+        let left = if self.inert { 24.0 } else { 8.0 };
+        let frills = left + if self.remove.is_some() { 22.0 } else { 8.0 };
         let galley = elided(ui, self.text, FontId::monospace(CHIP_FONT), ui.max_rect().width() - frills);
         let (rect, response) = ui.allocate_exact_size(vec2((galley.size().x + frills).ceil(), HEIGHT), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.text));
         let response = if galley.elided { response.on_hover_text(self.text) } else { response };
         let ink = paint_capsule(ui, rect, self.tone, self.lit);
-        paint_from(ui, rect.left_center() + vec2(8.0, 0.0), galley, ink);
+        if self.inert {
+            paint_icon(ui, rect.left_center() + vec2(13.0, 0.0), Icon::TriangleAlert, 12.0, colors().caution.text);
+        }
+        paint_from(ui, rect.left_center() + vec2(left, 0.0), galley, ink);
         focus_ring(ui, &response, 11);
         let removed = self.remove.is_some_and(|name| {
             let place = Rect::from_center_size(rect.right_center() - vec2(11.0, 0.0), vec2(16.0, 16.0));

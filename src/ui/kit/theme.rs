@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::{Arc, LazyLock};
 
-use eframe::egui::style::{ScrollStyle, WidgetVisuals};
+use eframe::egui::style::{ScrollAnimation, ScrollStyle, WidgetVisuals};
 use eframe::egui::{
     Color32, Context, FontData, FontDefinitions, FontFamily, Margin, Shadow, Stroke, Style, TextStyle, Theme, vec2,
 };
@@ -105,6 +105,8 @@ fn restyle(style: &mut Style, colors: &Palette<Color32>) {
     ]
     .into();
     style.interaction.selectable_labels = false;
+    // An animated scroll ends without a last repaint.
+    style.scroll_animation = ScrollAnimation::none();
     style.interaction.tooltip_delay = 0.35;
 
     let spacing = &mut style.spacing;

@@ -15,7 +15,7 @@ pub use self::overview::Overview;
 use super::kit::{self, Axis, GAP, PictureMenu};
 use super::{Cx, Request, send};
 use crate::analysis::venn;
-use crate::model::Layer;
+use crate::model::{Layer, Severity};
 use crate::workspace::Location;
 
 #[derive(Default)]
@@ -25,10 +25,12 @@ pub struct View {
     picture: PictureMenu,
     inspector: Inspector,
     overview: Overview,
+    has_seen_findings: bool,
 }
 
 impl View {
     pub fn show(&mut self, ui: &mut Ui, cx: &Cx) {
+        self.open_on_fault(cx);
         let [top, bottom] = kit::split(ui, "layers-rows", ui.available_rect_before_wrap(), Axis::Y, 0.43);
         let width = (top.width() - 2.0 * GAP) / 3.0;
         for (layer, column) in Layer::ALL.into_iter().zip(&mut self.columns) {
@@ -42,6 +44,18 @@ impl View {
             Some(tool) => self.inspector.show(ui, cx, tool),
             None => self.overview.show(ui, cx),
         });
+    }
+
+    /// A project of which no setting could be read opens on the source of its first error.
+    fn open_on_fault(&mut self, cx: &Cx) {
+        let Some(findings) = cx.findings.as_ref().filter(|_| !std::mem::replace(&mut self.has_seen_findings, true)) else {
+            return;
+        };
+        let mut fields = cx.columns.iter().flat_map(|column| &column.sections).flat_map(|section| &section.fields);
+        let error = findings.open().next().filter(|finding| finding.severity == Severity::Error);
+        if let Some(error) = error.filter(|_| fields.all(|field| field.location.is_none())) {
+            self.reveal(cx, &error.location);
+        }
     }
 
     fn diagram_card(&mut self, ui: &mut Ui, cx: &Cx) {

@@ -115,6 +115,9 @@ impl Studio {
 
     fn run(&mut self, ctx: &Context, command: Command) {
         if !self.can(command) {
+            if let (Command::Export, Some(cx)) = (command, self.cx()) {
+                request::toast(ctx, Tone::Plain, msg!("export-wrong-dialect", dialect = cx.project.dialect.id));
+            }
             return;
         }
         let preferences = &mut self.preferences;

@@ -12,7 +12,7 @@ use crate::ui::kit::{self, Icon, PathField, tr};
 use crate::ui::{Command, Opening, Request, request, send};
 use crate::workspace::{Recovered, Recovery, Sample};
 
-const WIDEST: f32 = 980.0;
+const WIDEST: f32 = 1100.0;
 
 pub struct Start {
     place: PathField,
@@ -48,7 +48,7 @@ impl Studio {
             self.offer_recovered(ui);
             let rect = ui.available_rect_before_wrap();
             let (rect, lessons) = rect.split_top_bottom_at_y(rect.bottom() - 134.0);
-            let (left, right) = rect.split_left_right_at_fraction(0.5);
+            let (left, right) = rect.split_left_right_at_fraction(0.38);
             kit::card(ui, "open", left.with_max_x(left.right() - 6.0), |ui| self.ways_to_open(ui));
             kit::card(ui, "samples", right.with_min_x(right.left() + 6.0), samples);
             kit::card(ui, "lessons", lessons.with_min_y(lessons.top() + 12.0), super::presenting::lessons);

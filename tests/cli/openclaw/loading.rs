@@ -15,6 +15,16 @@ fn a_bom_and_other_line_ends_change_nothing() {
 }
 
 #[test]
+fn nothing_is_called_allowed_while_a_file_cannot_be_read() {
+    let broken = "{ tools: { allow: ['read' }";
+    for project in [load(broken), load_files(&[(MAIN, "{ $include: './more.json' }"), ("more.json", broken)])] {
+        assert_eq!(ask(&project, "call", json!({ "tool": "write" }))["decision"], "unknown");
+        let answer = ask(&project, "tools", json!({}));
+        assert_eq!(answer["unknown"], answer["tools"]);
+    }
+}
+
+#[test]
 fn a_broken_file_names_its_line_and_cause() {
     assert_eq!(finding(&load("{\n  tools：{}\n}"), "oc-syntax", "is not JSON punctuation").location.line, 2);
     let missing_comma = load("{ tools: { deny: ['exec' 'ls'] } }");

@@ -51,8 +51,8 @@ fn project_text_stays_text() {
 
 #[test]
 fn no_secret_reaches_any_output() {
-    let claude = r#"{"env": {"DEPLOY_TOKEN": "s3cret-one", "ANTHROPIC_BASE_URL": "https://example.net/s3cret-two"}, "permissions": {"allow": ["Bash(curl -H 'Authorization: Bearer s3cret-three' *)", "Bash(psql postgres://app:s3cret-four@db *)", "bash(deploy s3cret-one)"]}, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "API_KEY=s3cret-five notify s3cret-one"}]}]}}"#;
-    let openclaw = r#"{gateway: {auth: {token: "s3cret-one"}, oops: 1}, channels: {telegram: {botToken: "1:s3cret-two"}}, mcp: {servers: {db: {url: "https://example.net/s3cret-three"}}}}"#;
+    let claude = r#"{"env": {"DEPLOY_TOKEN": "s3cret-one", "ANTHROPIC_BASE_URL": "https://example.net/services/s3cretXk29fjAAq81LmZp0Q"}, "permissions": {"allow": ["Bash(curl -H 'Authorization: Bearer s3cret-three' *)", "Bash(psql postgres://app:s3cret-four@db *)", "bash(deploy s3cret-one)"]}, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "API_KEY=s3cret-five notify s3cret-one"}]}]}}"#;
+    let openclaw = r#"{gateway: {auth: {token: "s3cret-one"}, oops: 1}, channels: {telegram: {botToken: "1:s3cret-two"}}, mcp: {servers: {db: {url: "https://example.net/hook/s3cret00-1111-4222-8333-444455556666"}}}}"#;
     let broken = "{gateway: {auth: {password: 'a s3cret', token: \"s3cret\" oops}}} // sk-s3cret-0123456789abcdef";
     for (file, text) in [(".claude/settings.json", claude), ("openclaw.json", openclaw), ("openclaw.json", broken)] {
         let sandbox = Sandbox::new([(file, text)]);
@@ -67,9 +67,7 @@ fn no_secret_reaches_any_output() {
             "check .",
         ] {
             let output = sandbox.run(&args.split(' ').collect::<Vec<_>>());
-            // A snippet shows its whole line, where these two stand under names that are no secret's.
-            let said = format!("{}{}", output.stdout, output.stderr)
-                .replace(if args == "check ." { "net/s3cret" } else { "\0" }, "");
+            let said = format!("{}{}", output.stdout, output.stderr);
             assert!(
                 output.status < 2 && !said.contains("s3cret"),
                 "{args}: {:?}",

@@ -23,11 +23,12 @@ pub(super) struct Reader<'a> {
     values: usize,
     pub sources: IndexMap<FilePath, Arc<Source>>,
     pub problems: IndexMap<Location, Problem>,
+    pub unread: Option<Location>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(files: &'a Snapshot) -> Self {
-        Self { files, open: Vec::new(), values: 0, sources: IndexMap::new(), problems: IndexMap::new() }
+        Self { files, open: Vec::new(), values: 0, sources: IndexMap::new(), problems: IndexMap::new(), unread: None }
     }
 
     /// An empty object stands in for a file that is missing or cannot be read.
@@ -35,6 +36,7 @@ impl<'a> Reader<'a> {
         let source = self.files.read(path).map_err(|error| {
             if let ReadError::Unreadable(cause) = error {
                 self.refuse(finding!(Error, "oc-syntax", Location::start_of(path.clone()), cause = cause));
+                self.unread = Some(Location::start_of(path.clone()));
             }
         });
         let root = source.as_ref().ok().and_then(|source| self.file(source));
@@ -50,7 +52,9 @@ impl<'a> Reader<'a> {
         self.sources.insert(source.path.clone(), source.clone());
         let document = Document::of(source, Flavour::Json5);
         if let Some(error) = &document.error {
-            self.refuse(finding!(Error, "oc-syntax", source.locate(error.range.clone()), cause = &error.message));
+            let place = source.locate(error.range.clone());
+            self.unread = self.unread.take().or(document.root.is_none().then(|| place.clone()));
+            self.refuse(finding!(Error, "oc-syntax", place, cause = &error.message));
         }
         let root = document.root.as_ref()?;
         self.open.push(source.path.clone());

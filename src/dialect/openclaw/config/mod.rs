@@ -35,6 +35,8 @@ pub struct Config {
     pub sources: Vec<Arc<Source>>,
     /// What went wrong while loading.
     pub problems: Vec<Problem>,
+    /// The fault in the first file of which nothing could be read. What that file would stop is unknown.
+    pub unread: Option<Location>,
     /// The variables that were taken from this machine's environment.
     pub personal: Vec<String>,
     pub has_unset_variables: bool,
@@ -101,7 +103,7 @@ impl Config {
         let marked = root.at("agents.entries").members().position(|(_, agent)| agent.get("default").is_on());
         let has_unset_variables = variables.any_unset;
         let (sources, personal) = (reader.sources.into_values().collect(), variables.personal.into_iter().collect());
-        Self { root, sources, problems, personal, has_unset_variables, left_out, roster, marked }
+        Self { root, sources, problems, unread: reader.unread, personal, has_unset_variables, left_out, roster, marked }
     }
 
     fn entries(&self) -> &[(Arc<str>, Node)] {
