@@ -1,6 +1,6 @@
 //! Several values asked for at once, with a preview of what they mean.
 
-use eframe::egui::Ui;
+use eframe::egui::{Id, Ui};
 use serde_json::{Map, Value};
 
 use crate::model::{Control, Dialog, Field, Intent, Item, Remark, Tone};
@@ -12,12 +12,19 @@ pub struct FormDialog {
     /// The remarks for these values, and whether the values can be applied.
     preview: Memo<(u64, Value), (Vec<Remark>, bool)>,
     touched: bool,
+    /// The first empty text field, until it has been given the keyboard.
+    to_focus: Option<Id>,
+}
+
+pub(super) fn input_id(field: &Field) -> Id {
+    Id::unique((&field.key, &field.label))
 }
 
 impl FormDialog {
     pub fn new(mut dialog: Dialog) -> Self {
         dialog.fields.iter_mut().for_each(|field| field.location = None);
-        Self { dialog, preview: Memo::default(), touched: false }
+        let to_focus = dialog.fields.iter().find(|field| field.control == Control::Text(String::new())).map(input_id);
+        Self { dialog, preview: Memo::default(), touched: false, to_focus }
     }
 
     /// Returns whether it is done with.
@@ -30,6 +37,10 @@ impl FormDialog {
                         self.touched = true;
                         ui.request_repaint();
                     }
+                }
+                // A dialog's first pass only measures it.
+                if let Some(id) = self.to_focus.take_if(|_| !ui.is_sizing_pass()) {
+                    ui.memory_mut(|memory| memory.request_focus(id));
                 }
                 let values = Value::Object(self.dialog.fields.iter().filter_map(value).collect::<Map<_, _>>());
                 let intent = Intent::Set(self.dialog.key.clone(), values.clone());

@@ -103,7 +103,8 @@ fn control(ui: &mut Ui, cx: &Cx, field: &Field, live: bool) -> Option<Proposal> 
         }
         Control::Text(text) if live || kit::masked(text) == *text => above(ui, field, |ui| {
             let input = |ui: &mut Ui, draft: &mut String| {
-                kit::add_input(ui, kit::text_input(draft, "").font(kit::font::CODE), &name)
+                let edit = kit::text_input(draft, "").font(kit::font::CODE);
+                kit::add_input(ui, if live { edit.id(dialog::input_id(field)) } else { edit }, &name)
             };
             let mut typed = text.clone();
             let typed = match live {

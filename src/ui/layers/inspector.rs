@@ -49,11 +49,14 @@ impl Inspector {
             kit::line(ui, kit::code(visible(tool)).size(14.0).color(kit::colors().text));
         };
         kit::bar(ui, heading, |ui| kit::badge(ui, access, &tr(&access.label())));
+        let follow = kit::chips(ui, |ui| self.actions(ui, cx, tool));
         kit::scroll(("inspector", tool)).show(ui, |ui| {
             let call = self.explain(ui, cx, tool, access);
+            if follow {
+                send(ui, Request::Try(cx.subject.clone(), call));
+            }
             kit::rule(ui);
             self.offer(ui, cx, tool);
-            ui.horizontal_wrapped(|ui| self.actions(ui, cx, tool, call));
         });
     }
 
@@ -144,13 +147,14 @@ impl Inspector {
         }
     }
 
-    fn actions(&mut self, ui: &mut Ui, cx: &Cx, tool: &Arc<str>, call: Call) {
+    /// Returns whether the user wants to follow the call.
+    fn actions(&mut self, ui: &mut Ui, cx: &Cx, tool: &Arc<str>) -> bool {
         if let Some(builder) = &Self::facts(&mut self.facts, cx, tool).builder
-            && kit::button(t!("layers-write-rule")).icon(Icon::Plus).clicked(ui)
+            && kit::button(t!("layers-write-rule")).icon(Icon::Plus).small().clicked(ui)
         {
             send(ui, Request::Dialog(Box::new(builder.clone())));
         }
-        kit::menu(&kit::button(t!("layers-move-to")).dropdown().show(ui), 380.0, |ui| {
+        kit::menu(&kit::button(t!("layers-move-to")).dropdown().small().show(ui), 380.0, |ui| {
             let here = cx.tools.get(tool).map(|state| state.region);
             for region in Region::all().collect::<Vec<_>>().into_iter().rev() {
                 let row = kit::row(tr(&cx.region_name(region))).ticked(here == Some(region));
@@ -160,8 +164,6 @@ impl Inspector {
                 }
             }
         });
-        if kit::button(t!("layers-follow-call")).icon(Icon::Play).clicked(ui) {
-            send(ui, Request::Try(cx.subject.clone(), call));
-        }
+        kit::button(t!("layers-follow-call")).icon(Icon::Play).small().clicked(ui)
     }
 }
