@@ -27,7 +27,9 @@ fn the_centre_equals_the_evaluator_on_every_conformance_project() {
                 match state.access {
                     Access::Blocked => assert_eq!(decision, Decision::Deny, "{place}"),
                     // A spawn is also judged by its target, which this call lacks.
-                    Access::Allowed if !["sessions_spawn", "Agent"].contains(&&**tool) => assert_ne!(decision, Decision::Deny, "{place}"),
+                    Access::Allowed if !["sessions_spawn", "Agent"].contains(&&**tool) => {
+                        assert_ne!(decision, Decision::Deny, "{place}")
+                    }
                     _ => {}
                 }
                 compared += 1;

@@ -87,7 +87,9 @@ impl Findings {
             ("review-count-accepted", self.all().count() - self.open().count()),
         ];
         let parts = counts.into_iter().filter(|(_, count)| *count > 0).map(|(id, count)| msg!(id, count = count));
-        parts.reduce(|first, next| msg!("review-count-and", first = first, next = next)).unwrap_or_else(|| msg!("review-no-findings"))
+        parts
+            .reduce(|first, next| msg!("review-count-and", first = first, next = next))
+            .unwrap_or_else(|| msg!("review-no-findings"))
     }
 }
 

@@ -183,9 +183,13 @@ fn in_paths(text: &str) -> impl Iterator<Item = Range<usize>> {
         run.len() >= SHORTEST_RUN && run.contains(|c: char| c.is_ascii_digit()) && run.contains(char::is_alphabetic)
     };
     let is_uuid = |part: &str| part.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
-    let addresses = text.split("://").skip(1).flat_map(|rest| rest.split(|c: char| c.is_whitespace() || QUOTES.contains(&c)).next());
+    let addresses = text
+        .split("://")
+        .skip(1)
+        .flat_map(|rest| rest.split(|c: char| c.is_whitespace() || QUOTES.contains(&c)).next());
     let parts = addresses.flat_map(|address| address.split(['/', '?', '&', '=', ')']).skip(1));
-    let keys = parts.filter(move |part| is_uuid(part) || part.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random));
+    let keys =
+        parts.filter(move |part| is_uuid(part) || part.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random));
     keys.map(|key| place_of(key, text))
 }
 

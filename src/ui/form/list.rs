@@ -85,7 +85,8 @@ impl Entries<'_> {
         let lit = kit::lit(ui);
         let lit = lit.iter().chain(&self.cx.tool).take(64).any(|tool| item.tools.contains(tool));
         let remove = self.field.locked.is_none().then(|| tr(&removal.label));
-        let (response, removed) = kit::Chip { text: &text, tone: item.tone, lit, inert: is_inert(item), remove }.show(ui);
+        let (response, removed) =
+            kit::Chip { text: &text, tone: item.tone, lit, inert: is_inert(item), remove }.show(ui);
         if removed {
             self.proposal = Some(removal);
         }

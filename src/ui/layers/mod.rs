@@ -48,7 +48,8 @@ impl View {
 
     /// A project of which no setting could be read opens on the source of its first error.
     fn open_on_fault(&mut self, cx: &Cx) {
-        let Some(findings) = cx.findings.as_ref().filter(|_| !std::mem::replace(&mut self.has_seen_findings, true)) else {
+        let Some(findings) = cx.findings.as_ref().filter(|_| !std::mem::replace(&mut self.has_seen_findings, true))
+        else {
             return;
         };
         let mut fields = cx.columns.iter().flat_map(|column| &column.sections).flat_map(|section| &section.fields);
