@@ -38,7 +38,7 @@ impl Case {
         Sandbox::new(self.generate(|size| size).files())
     }
 
-    /// A git repository whose working tree is ten random edits ahead of `main`.
+    /// A git repository whose working tree is ten entries, added or removed, ahead of `main`.
     pub fn edited(self) -> Sandbox {
         let (mut project, mut rng) = (self.generate(|size| size), fastrand::Rng::with_seed(2));
         let before = project.files();
@@ -46,8 +46,12 @@ impl Case {
         sandbox.git(&["init", "--initial-branch", "main"]);
         sandbox.git(&["config", "gc.auto", "0"]);
         sandbox.commit_all();
-        for _ in 0..10 {
-            project.edit(&mut rng);
+        let mut edits = 0;
+        while edits < 10 {
+            let mut next = project.clone();
+            if next.edit(&mut rng).plain {
+                (project, edits) = (next, edits + 1);
+            }
         }
         for (path, text) in project.files().iter().filter(|(path, text)| before.get(*path) != Some(text)) {
             sandbox.write(path, text);

@@ -9,7 +9,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
 use x11rb::rust_connection::RustConnection;
 
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Ended when it is dropped.
 struct Process(Child);
@@ -45,7 +45,7 @@ impl Display {
         let began = Instant::now();
         let process = Process(command.env("DISPLAY", &self.name).spawn().unwrap());
         loop {
-            assert!(began.elapsed() < PATIENCE, "no window appeared");
+            assert!(began.elapsed() < 10 * PATIENCE, "no window appeared");
             match self.connection.poll_for_event().unwrap() {
                 Some(Event::MapNotify(shown)) => {
                     let first_frame_ms = began.elapsed().as_secs_f64() * 1e3;
@@ -95,7 +95,7 @@ impl Window<'_> {
         self.read_each("fdinfo", "").map(|info| info.matches("inotify wd:").count()).sum()
     }
 
-    /// Waits until the process stops working.
+    /// Waits until the process stops working, or for a few seconds.
     pub fn settle(&self) {
         let began = Instant::now();
         while self.cpu_ms_during(Duration::from_millis(250)) > 0.5 && began.elapsed() < PATIENCE {}

@@ -10,6 +10,8 @@ use policy_studio::ui::{self, Cx, Options, Request, Studio, kit};
 use crate::meter::thread_ms;
 
 pub const SIZE: Vec2 = Vec2::new(1440.0, 900.0);
+/// The longest wait for other threads.
+const PATIENCE: Duration = Duration::from_millis(1500);
 const FRAME: Duration = Duration::from_millis(16);
 /// With no work left, a window that asks for more frames than this never rests.
 const MOST_FRAMES: usize = 300;
@@ -23,6 +25,8 @@ pub struct Driver {
     delay: Duration,
     /// The CPU time of each frame since the last [`Self::take_frames`].
     frames: Vec<f64>,
+    /// The work that is running has outlasted one wait, and gets no other.
+    gave_up: bool,
     pub restless: bool,
 }
 
@@ -32,7 +36,16 @@ impl Driver {
         ctx.set_request_repaint_callback(move |_| wake.send(()).unwrap_or_default());
         kit::install(&ctx);
         let studio = Studio::new(&ctx, options);
-        Self { ctx, studio, time: 0.0, woken, delay: Duration::ZERO, frames: Vec::new(), restless: false }
+        Self {
+            ctx,
+            studio,
+            time: 0.0,
+            woken,
+            delay: Duration::ZERO,
+            frames: Vec::new(),
+            gave_up: false,
+            restless: false,
+        }
     }
 
     pub fn cx(&self) -> &Cx {
@@ -69,13 +82,19 @@ impl Driver {
         self.frame([]);
     }
 
-    /// Runs frames while other threads work, until `done` or until they have finished.
-    pub fn work_until(&mut self, done: impl Fn(&Cx) -> bool) {
+    /// Runs frames while other threads work, until `done` or until they have finished. False if they take too long.
+    pub fn work_until(&mut self, done: impl Fn(&Cx) -> bool) -> bool {
+        let deadline = Instant::now() + if self.gave_up { FRAME } else { PATIENCE };
         loop {
             let was_busy = kit::jobs_are_running(&self.ctx);
             self.frame([]);
             if done(self.cx()) || !was_busy && !kit::jobs_are_running(&self.ctx) {
-                return;
+                self.gave_up = false;
+                return true;
+            }
+            if Instant::now() > deadline {
+                self.gave_up = true;
+                return false;
             }
             self.woken.try_iter().for_each(drop);
             let began = Instant::now();
@@ -89,8 +108,7 @@ impl Driver {
     /// Runs frames until none is asked for, skipping the time between them.
     pub fn rest(&mut self) {
         for _ in 0..MOST_FRAMES {
-            self.work_until(|_| false);
-            if self.delay == Duration::MAX {
+            if !self.work_until(|_| false) || self.delay == Duration::MAX {
                 return;
             }
             self.time += self.delay.as_secs_f64();

@@ -15,9 +15,9 @@ use crate::support::Sandbox;
 pub const FLAG: &str = "--meter";
 pub const STUDIO: &str = env!("CARGO_BIN_EXE_policy-studio");
 /// A process is ended once it has used this many seconds of CPU.
-const CPU_LIMIT: u64 = 20;
+const CPU_LIMIT: u64 = 8;
 /// A measurement is repeated until it has taken this long, or [`MOST_RUNS`] times.
-const ENOUGH: Duration = Duration::from_millis(400);
+const ENOUGH: Duration = Duration::from_millis(200);
 const MOST_RUNS: usize = 15;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    const FAILED: Self = Self { ms: f64::INFINITY, megabytes: f64::INFINITY, output_bytes: 0.0 };
+    pub const FAILED: Self = Self { ms: f64::INFINITY, megabytes: f64::INFINITY, output_bytes: 0.0 };
 }
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {

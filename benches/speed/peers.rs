@@ -9,6 +9,7 @@ use crate::support::Sandbox;
 
 /// Names a folder whose subfolders each hold an `openclaw.json`.
 const REAL_CONFIGS: &str = "BENCH_OPENCLAW_CONFIGS";
+const SETTINGS: &str = ".claude/settings.json";
 
 pub fn run(filter: &Filter, report: &mut Report) {
     if OFFLINE.is_none() {
@@ -48,9 +49,18 @@ fn claude_code(case: Case, agnix: Option<&Peer>, shipgate: Option<&Peer>, report
         peer.compare(&name, "check", [ours, theirs], target, report);
     }
     if let Some(peer) = shipgate {
-        let theirs = cost(&sandbox, &peer.program, &["diff", "--base", "main", "--json"]);
-        let ours = cost_of_studio(&sandbox, &["diff", ".", "--base", "main", "--format", "json"]);
-        peer.compare(&name, "diff", [ours, theirs], ("`diff`: 20× faster than agents-shipgate", 20.0), report);
+        let mut compare = |name: &str| {
+            let theirs = cost(&sandbox, &peer.program, &["diff", "--base", "main", "--json"]);
+            let ours = cost_of_studio(&sandbox, &["diff", ".", "--base", "main", "--format", "json"]);
+            peer.compare(name, "diff", [ours, theirs], ("`diff`: 20× faster than agents-shipgate", 20.0), report);
+        };
+        compare(&name);
+        if case == Case::new(case.dialect, "large") {
+            let mut settings: serde_json::Value = serde_json::from_str(&sandbox.read(SETTINGS)).unwrap();
+            settings["permissions"]["ask"] = serde_json::json!([]);
+            sandbox.write(SETTINGS, format!("{settings:#}"));
+            compare(&format!("{name}, 500 rules removed"));
+        }
     }
 }
 

@@ -18,7 +18,10 @@ impl Report {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
         let load = load.split(' ').next().unwrap_or_default();
-        println!("{}, {cores} cores, load {load}. Bold misses its target.", model.unwrap_or("Unknown processor"));
+        println!(
+            "{}, {cores} cores, load {load}. Bold misses its target; ∞ failed or took too long.",
+            model.unwrap_or("Unknown processor")
+        );
         Self { began: Instant::now(), targets: IndexMap::new() }
     }
 
@@ -64,7 +67,7 @@ pub fn skipped(what: &str, why: &str) {
 
 pub fn number(value: f64) -> String {
     match value {
-        _ if !value.is_finite() => "failed".to_owned(),
+        _ if !value.is_finite() => "∞".to_owned(),
         ..9.95 => format!("{value:.1}"),
         _ => format!("{value:.0}"),
     }

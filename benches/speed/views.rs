@@ -1,7 +1,7 @@
 //! The frames of every view, and how soon the window follows an edit. Each project gets a process of its own.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use eframe::egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, TouchPhase, vec2};
 use policy_studio::model::{Control, Intent, Proposal};
@@ -16,14 +16,15 @@ use crate::meter::{cost, median, thread_ms};
 use crate::report::{Report, heading, number, row};
 
 pub const FLAG: &str = "--views";
+const ENOUGH: Duration = Duration::from_secs(3);
 const FRAME_LIMIT: f64 = 8.0;
 const FOLLOW_LIMIT: f64 = 100.0;
 
-/// Each view's name, its command, and the message that names its page.
+/// Each view's name, its command, and the message that names its page. Scenarios come last, since they can go
+/// on running behind the other views.
 const VIEWS: [(&str, Command, Option<&str>); 10] = [
     ("Layers", Command::Show(Tab::Layers), None),
     ("Hooks", Command::Show(Tab::Hooks), None),
-    ("Scenarios", Command::Show(Tab::Scenarios), None),
     ("Delegation", Command::Show(Tab::Delegation), None),
     ("Findings", Command::Show(Tab::Review), None),
     ("Matrix", Command::Show(Tab::Review), Some("page-matrix")),
@@ -31,6 +32,7 @@ const VIEWS: [(&str, Command, Option<&str>); 10] = [
     ("Changes", Command::Show(Tab::Review), Some("page-changes")),
     ("Palette", Command::Palette, None),
     ("Present", Command::Present, None),
+    ("Scenarios", Command::Show(Tab::Scenarios), None),
 ];
 const EDITS: [&str; 5] = ["Open", "Form edit", "Keystroke", "Findings follow", "Scenarios follow"];
 
@@ -63,11 +65,9 @@ pub fn run(filter: &Filter, report: &mut Report) {
                 ("tenfold", value) => number(value),
                 (_, value) => report.at_most("Any frame of any view: 8 ms", FRAME_LIMIT, value),
             };
-            report.judge(
-                "An idle view asks for no frame",
-                get(figures, &format!("{name} restless")) == 0.0,
-                String::new(),
-            );
+            if let Some(restless) = figures.get(&format!("{name} restless")) {
+                report.judge("An idle view asks for no frame", *restless == 0.0, String::new());
+            }
             format!("{} / {slowest}", number(get(figures, name)))
         };
         row(case, VIEWS.map(cell));
@@ -81,7 +81,8 @@ fn measure(case: Case) -> Figures {
         cost(&sandbox, std::env::current_exe().unwrap(), &[FLAG]);
         sandbox.read("home/stdout").lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     };
-    let runs: Vec<Figures> = (0..if case.size == "tenfold" { 1 } else { 3 }).map(run).collect();
+    let began = Instant::now();
+    let runs: Vec<Figures> = (0..3).take_while(|n| *n == 0 || began.elapsed() < ENOUGH).map(run).collect();
     runs[0].keys().map(|name| (name.clone(), median(runs.iter().filter_map(|run| run.get(name).copied())))).collect()
 }
 
@@ -117,8 +118,7 @@ pub fn work() {
         // That frame loads the project again, and counts as an edit.
         window.take_frames();
         let began = Instant::now();
-        window.work_until(|_| false);
-        if name == "Scenarios" {
+        if window.work_until(|_| false) && name == "Scenarios" {
             tell("Scenarios follow", began.elapsed().as_secs_f64() * 1e3);
         }
         window.rest();
@@ -149,8 +149,9 @@ fn edit(window: &mut Driver, removal: &Intent, place: &Location) {
     window.frame([]);
     assert_ne!(window.cx().revision, revision, "the keystroke was not taken");
     tell("Keystroke", window.take_frames().iter().sum());
-    window.work_until(|cx| cx.findings_are_current);
-    tell("Findings follow", began.elapsed().as_secs_f64() * 1e3);
+    if window.work_until(|cx| cx.findings_are_current) {
+        tell("Findings follow", began.elapsed().as_secs_f64() * 1e3);
+    }
     window.rest();
 }
 
