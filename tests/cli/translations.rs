@@ -50,6 +50,14 @@ fn messages(lang: Lang) -> BTreeMap<String, String> {
 }
 
 #[test]
+fn every_message_is_sound_fluent() {
+    for file in project("assets/locales") {
+        let errors = fluent_bundle::FluentResource::try_new(file).err().map(|(_, errors)| errors);
+        assert_eq!(errors, None);
+    }
+}
+
+#[test]
 fn every_message_is_translated_with_the_same_arguments() {
     let [english, chinese] = Lang::ALL.map(messages);
     let ids = |messages: &BTreeMap<String, String>| messages.keys().cloned().collect::<BTreeSet<_>>();
