@@ -3,6 +3,7 @@
 mod catalog;
 mod nearest;
 mod script;
+mod wildcard;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use catalog::message_ids;
 pub use nearest::nearest;
 pub use script::{deceptive, estimate_tokens, is_invisible, visible};
+pub use wildcard::wildcard;
 
 /// Builds a [`Msg`]: `msg!("tool-blocked", tool = name, count = 3)`.
 ///

@@ -1,11 +1,10 @@
 //! What the runtime has built in.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use indexmap::IndexMap;
 use serde::Deserialize;
 
+type IndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 type Names = Vec<&'static str>;
 
 #[derive(Deserialize)]
@@ -17,7 +16,7 @@ pub struct Catalog {
     pub builtin_agents: IndexMap<&'static str, Names>,
     #[serde(rename = "tools_in_other_setups_docs")]
     pub tools_in_other_setups: Names,
-    pub tool_aliases: BTreeMap<&'static str, &'static str>,
+    pub tool_aliases: IndexMap<&'static str, &'static str>,
     pub old_names_that_resolve_to_nothing: Names,
     #[serde(rename = "hook_handler_types_docs")]
     pub handler_types: Names,
@@ -128,5 +127,5 @@ pub fn governor(tool: &str) -> &str {
 /// `mcp__db` for `mcp__db__query`, and for `mcp__db` itself.
 pub fn mcp_server(tool: &str) -> Option<&str> {
     let rest = tool.strip_prefix("mcp__")?;
-    Some(&tool[.."mcp__".len() + rest.find("__").unwrap_or(rest.len())])
+    Some(&tool[.."mcp__".len() + rest.as_bytes().windows(2).position(|pair| pair == b"__").unwrap_or(rest.len())])
 }

@@ -54,6 +54,8 @@ struct ClaudeCode {
     roster: OnceLock<tools::Roster>,
     /// The left and the middle one, which are the same for every session.
     columns: OnceLock<[Column; 2]>,
+    /// Absolute patterns for the paths that allow rules open.
+    allowed_paths: OnceLock<Vec<String>>,
     hooks: OnceLock<hooks::Registry>,
     hooks_by_id: OnceLock<FxHashMap<String, Arc<hooks::Hook>>>,
 }
@@ -105,6 +107,7 @@ impl ClaudeCode {
             book: Book::default(),
             roster: OnceLock::new(),
             columns: OnceLock::new(),
+            allowed_paths: OnceLock::new(),
             hooks: OnceLock::new(),
             hooks_by_id: OnceLock::new(),
         };

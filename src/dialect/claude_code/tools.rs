@@ -18,7 +18,7 @@ pub struct Roster {
 }
 
 /// What the pooled rules say of a tool, in any session.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Standing {
     /// Whether the left and the middle layer take it away.
     removed: [bool; 2],
@@ -207,10 +207,22 @@ impl ClaudeCode {
             .then(|| self.roster_with(subject.mcp.iter().map(|tool| (&**tool).into()).collect()));
         let roster = given.as_ref().unwrap_or_else(|| self.roster());
         let classifier = self.uses_classifier(&session);
-        let tools = roster.names.iter().zip(&roster.standings);
+        let entries = session.agent.into_iter().flat_map(|agent| agent.entries());
+        let mcp_entries: Vec<&Entry> = entries.filter(|entry| entry.tool.starts_with("mcp__")).collect();
+        // The MCP tools that the agent does not name, which may be thousands, differ only in their standing.
+        let mut alike: Vec<(Standing, ToolState)> = Vec::new();
+        let state = |(tool, standing): (&Arc<str>, &Standing)| {
+            let is_alike = tool.starts_with("mcp__") && !mcp_entries.iter().any(|entry| entry.names(tool));
+            let known = alike.iter().find(|(other, _)| is_alike && other == standing).map(|(_, state)| *state);
+            known.unwrap_or_else(|| {
+                let state = self.state(&session, tool, *standing, classifier);
+                alike.extend(is_alike.then_some((*standing, state)));
+                state
+            })
+        };
         ToolSet {
             names: roster.names.clone(),
-            states: tools.map(|(tool, standing)| self.state(&session, tool, *standing, classifier)).collect(),
+            states: roster.names.iter().zip(&roster.standings).map(state).collect(),
             unbounded: given.is_none() && self.tool_state(&session, "mcp__*__*").access != Access::Blocked,
         }
     }

@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
-use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::text::wildcard;
+
+type IndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 pub type Names = Vec<&'static str>;
 
 #[derive(Deserialize)]
@@ -44,18 +46,10 @@ pub fn canonical(entry: &str) -> String {
     renamed.map_or(name, |&known| known.to_owned())
 }
 
-/// Whether a pattern, whose only wildcard is `*`, matches the whole name.
-pub fn glob(pattern: &str, name: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
-}
-
 /// Whether an entry names a tool by itself, by a pattern or by a built-in group.
 pub fn covers(entry: &str, tool: &str) -> bool {
     let entry = canonical(entry);
-    glob(&entry, tool) || CATALOG.groups.get(&*entry).is_some_and(|members| members.contains(&tool))
+    wildcard(&entry, tool) || CATALOG.groups.get(&*entry).is_some_and(|members| members.contains(&tool))
 }
 
 /// What a sandbox without a `deny` list denies: the default, but for what its own lists ask for.

@@ -87,10 +87,10 @@ fn named(name: &Option<String>) -> Msg {
 
 impl OpenClaw {
     pub(super) fn tree(&self) -> Vec<AgentNode> {
+        // Only an agent with a list can start another, and the window asks for the tree after every edit.
+        let reach = self.find_reach(|agent| self.config.setting(agent, "subagents.allowAgents").is_some());
         let mut children: rustc_hash::FxHashMap<&str, Vec<&Subject>> = rustc_hash::FxHashMap::default();
-        for link in
-            self.reach().links.iter().filter(|link| link.kind == LinkKind::Spawn && link.from.agent != link.to.agent)
-        {
+        for link in reach.links.iter().filter(|link| link.kind == LinkKind::Spawn && link.from.agent != link.to.agent) {
             children.entry(link.from.name()).or_default().push(&link.to);
         }
         if children.values().map(Vec::len).sum::<usize>() > MOST_CHILDREN * self.config.agent_count() {

@@ -92,7 +92,7 @@ impl OpenClaw {
     }
 
     fn reach(&self) -> &Reach {
-        self.reach.get_or_init(|| self.find_reach())
+        self.reach.get_or_init(|| self.find_reach(|_| true))
     }
 }
 

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::OpenClaw;
-use super::catalog::glob;
 use super::config::{Agent, Node, Read};
 use super::ruling::{Ruling, check, pass_if};
 use super::session::{Session, child_of};
 use crate::model::{BroadLink, Link, LinkKind, Step, Subject};
+use crate::text::wildcard;
 
 /// Links are listed pair by pair up to this many of a kind.
 const MOST_LISTED: usize = 1000;
@@ -99,7 +99,7 @@ impl<'a> Session<'a> {
         let (patterns, names): (FxHashSet<&str>, FxHashSet<&str>) = list.texts().partition(|entry| entry.contains('*'));
         let patterns: Vec<String> = patterns.into_iter().map(str::to_lowercase).collect();
         move |agent| {
-            list.items().is_empty() || names.contains(agent) || patterns.iter().any(|pattern| glob(pattern, agent))
+            list.items().is_empty() || names.contains(agent) || patterns.iter().any(|pattern| wildcard(pattern, agent))
         }
     }
 
@@ -131,7 +131,8 @@ pub struct Reach {
 }
 
 impl OpenClaw {
-    pub(super) fn find_reach(&self) -> Reach {
+    /// The links that start at some of the agents.
+    pub(super) fn find_reach(&self, among: impl Fn(Agent<'_>) -> bool) -> Reach {
         let config = &self.config;
         let mut reach = Reach::default();
         let local = Subject::default();
@@ -139,7 +140,7 @@ impl OpenClaw {
         // Those who may spawn any agent: from the host, and from a sandbox.
         let mut spawning_any = [Vec::new(), Vec::new()];
         let mut messaging = Vec::new();
-        for agent in config.agents() {
+        for agent in config.agents().filter(|agent| among(*agent)) {
             let subject = Subject::agent(agent.id);
             let pipeline = self.pipeline(&subject);
             let session = pipeline.session;

@@ -26,8 +26,9 @@ const ENDINGS: [&str; 16] = [
 
 /// Whether a key's value is a credential, going by its name.
 pub fn names_a_secret(key: &str) -> bool {
-    let plain: String = key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    key.ends_with("_KEY") || key.ends_with("_PASS") || ENDINGS.iter().any(|ending| plain.ends_with(ending))
+    let backwards = || key.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    let ends_in = |ending: &&str| backwards().take(ending.len()).eq(ending.bytes().rev());
+    key.ends_with("_KEY") || key.ends_with("_PASS") || ENDINGS.iter().any(ends_in)
 }
 
 /// A reference such as `${TOKEN}` or `Bearer ${TOKEN}` gives nothing away.

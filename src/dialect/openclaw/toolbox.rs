@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::catalog::{ALL_MCP, ALL_PLUGINS, CATALOG, canonical, glob};
+use super::catalog::{ALL_MCP, ALL_PLUGINS, CATALOG, canonical};
 use super::config::{Config, Node, Read};
 use super::plugins::Plugin;
+use crate::text::wildcard;
 
 /// Indexes into [`Toolbox::names`]. One more bit, [`Toolbox::unnamed`], stands for any plugin tool named nowhere.
 pub type Tools = FixedBitSet;
@@ -86,6 +87,9 @@ type Known = FxHashMap<((usize, usize), Use), Arc<Tools>>;
 pub struct Toolbox {
     /// Sorted.
     pub names: Arc<[Arc<str>]>,
+    indexes: FxHashMap<Arc<str>, usize>,
+    /// The indexes in the order of the names read backwards.
+    by_ending: OnceLock<Vec<usize>>,
     pub origins: Vec<Origin>,
     /// The tools of plugins, which have to be selected.
     pub of_plugins: Tools,
@@ -119,19 +123,21 @@ pub fn mcp_tools_named(config: &Config) -> Vec<String> {
 
 impl Toolbox {
     pub fn new(plugins: &[Plugin], mcp: &[String], unlisted: Option<&str>) -> Self {
-        let mut all: BTreeMap<Arc<str>, Origin> = BTreeMap::new();
         let of_plugins = |bundled: bool| {
             let chosen = plugins.iter().enumerate().filter(move |(_, plugin)| plugin.manifest.is_none() == bundled);
             chosen.flat_map(|(at, plugin)| plugin.tools.iter().map(move |tool| (&*tool.name, Origin::Plugin(at))))
         };
         let core = CATALOG.core_tools.iter().map(|name| (*name, Origin::Core));
         let others = mcp.iter().map(|name| (&**name, Origin::Mcp)).chain(unlisted.map(|name| (name, Origin::Unlisted)));
-        for (name, origin) in of_plugins(true).chain(core).chain(of_plugins(false)).chain(others) {
-            all.entry(name.to_lowercase().into()).or_insert(origin);
-        }
+        let all = of_plugins(true).chain(core).chain(of_plugins(false)).chain(others);
+        let mut all: Vec<(Arc<str>, Origin)> = all.map(|(name, origin)| (name.to_lowercase().into(), origin)).collect();
+        all.sort_by(|one, other| one.0.cmp(&other.0));
+        all.dedup_by(|later, first| later.0 == first.0);
         let (names, origins): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         let none = Tools::with_capacity(names.len() + 1);
         let mut toolbox = Self {
+            indexes: names.iter().cloned().zip(0..).collect(),
+            by_ending: OnceLock::new(),
             names: names.into(),
             origins,
             of_plugins: none.clone(),
@@ -170,7 +176,7 @@ impl Toolbox {
     }
 
     pub fn index(&self, name: &str) -> Option<usize> {
-        self.names.binary_search_by(|known| (**known).cmp(name)).ok()
+        self.indexes.get(name).copied()
     }
 
     pub fn unnamed(&self) -> usize {
@@ -247,9 +253,8 @@ impl Toolbox {
             ALL_MCP => tools.union_with(&self.of_mcp),
             pattern if pattern.contains('*') => self.add_matching(pattern, purpose, tools),
             name => {
-                tools.extend(
-                    self.index(name).into_iter().chain(self.by_plugin.get(name).into_iter().flatten().copied()),
-                );
+                let of_plugin = self.by_plugin.get(name).into_iter().flatten().copied();
+                self.index(name).into_iter().chain(of_plugin).for_each(|index| tools.insert(index));
                 let members = CATALOG.groups.get(name).filter(|_| purpose != Use::Select);
                 tools.extend(indexes(members.or(CATALOG.entry_also_covers.get(name)).map_or(&[], Vec::as_slice)));
             }
@@ -259,18 +264,33 @@ impl Toolbox {
         }
     }
 
+    /// The tools that start as the pattern does, or those that end as it does if they are fewer.
+    fn near(&self, pattern: &str) -> impl Iterator<Item = usize> {
+        let (start, end) =
+            (pattern.split('*').next().unwrap_or_default(), pattern.rsplit('*').next().unwrap_or_default());
+        let first = self.names.partition_point(|name| &**name < start);
+        let starting = first..first + self.names[first..].partition_point(|name| name.starts_with(start));
+        let backwards = |index: &usize| self.names[*index].bytes().rev();
+        let by_ending = self.by_ending.get_or_init(|| {
+            let mut order: Vec<usize> = (0..self.names.len()).collect();
+            order.sort_unstable_by(|one, other| backwards(one).cmp(backwards(other)));
+            order
+        });
+        let later = &by_ending[by_ending.partition_point(|index| backwards(index).lt(end.bytes().rev()))..];
+        let ending = &later[..later.partition_point(|index| self.names[*index].ends_with(end))];
+        let (starting, ending) = if starting.len() <= ending.len() { (starting, &[][..]) } else { (0..0, ending) };
+        starting.chain(ending.iter().copied())
+    }
+
     fn add_matching(&self, pattern: &str, purpose: Use, tools: &mut Tools) {
         if pattern.bytes().all(|byte| byte == b'*') {
             return tools.insert_range(..);
         }
-        let prefix = pattern.split('*').next().unwrap_or_default();
-        let first = self.names.partition_point(|name| &**name < prefix);
-        let near = (first..).zip(&self.names[first..]).take_while(|(_, name)| name.starts_with(prefix));
-        tools.extend(near.filter(|(_, name)| glob(pattern, name)).map(|(index, _)| index));
+        self.near(pattern).filter(|index| wildcard(pattern, &self.names[*index])).for_each(|index| tools.insert(index));
         if purpose == Use::Deny {
-            let plugins = self.by_plugin.iter().filter(|(id, _)| glob(pattern, id));
+            let plugins = self.by_plugin.iter().filter(|(id, _)| wildcard(pattern, id));
             tools.extend(plugins.flat_map(|(_, own)| own.iter().copied()));
-            if glob(pattern, ALL_PLUGINS) {
+            if wildcard(pattern, ALL_PLUGINS) {
                 tools.union_with(&self.of_plugins);
             }
         }

@@ -5,12 +5,11 @@ use super::{remove, replace_entry, write};
 use crate::dialect::claude_code::ClaudeCode;
 use crate::dialect::claude_code::agents::{Agent, AgentFile, Entry, entries, names_in};
 use crate::dialect::claude_code::catalog::{CATALOG, mcp_server};
-use crate::dialect::claude_code::rules::wildcard;
 use crate::dialect::claude_code::session::Mode;
 use crate::finding;
 use crate::model::{Finding, Intent, Key, Proposal, Severity, Subject};
 use crate::syntax::front_matter::Editor;
-use crate::text::{Msg, deceptive, nearest, visible};
+use crate::text::{Msg, deceptive, nearest, visible, wildcard};
 use crate::workspace::{Edit, Source};
 
 const KEYS: [&str; 6] = ["name", "description", "tools", "disallowedTools", "permissionMode", "hooks"];

@@ -5,10 +5,10 @@ use crate::dialect::claude_code::agents::names_in;
 use crate::dialect::claude_code::catalog::{CATALOG, governor, mcp_server};
 use crate::dialect::claude_code::decide::{host_of, target};
 use crate::dialect::claude_code::places::{below, is_protected};
-use crate::dialect::claude_code::rules::{Base, CommandPattern, Form, List, PathPattern, Pattern, Rule, wildcard};
+use crate::dialect::claude_code::rules::{Base, CommandPattern, Form, List, PathPattern, Pattern, Rule};
 use crate::dialect::claude_code::settings::Scope;
 use crate::syntax::shell;
-use crate::text::{Msg, deceptive, is_invisible, nearest};
+use crate::text::{Msg, deceptive, is_invisible, nearest, wildcard};
 use crate::workspace::FilePath;
 
 const SYSTEM_FOLDERS: &str = "home users root etc usr var tmp opt srv mnt media private proc sys dev volumes library";

@@ -45,6 +45,9 @@ impl Matcher {
     }
 
     pub fn takes_tool(&self, tool: &str) -> Option<bool> {
+        if let Self::Names(names) = self {
+            return Some(names.iter().any(|name| name == tool || CATALOG.tool_aliases.get(&**name) == Some(&tool)));
+        }
         CATALOG.spellings(tool).map(|name| self.takes(name)).find(|taken| *taken != Some(false)).unwrap_or(Some(false))
     }
 }

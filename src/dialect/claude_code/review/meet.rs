@@ -6,14 +6,14 @@ const MOST_STEPS: usize = 2_000;
 
 /// Patterns that lie within both, one for each way of lining their stars up.
 pub fn meet(one: &str, other: &str) -> Vec<String> {
-    fn ends(pattern: &str) -> (&str, &str) {
-        (pattern.split('*').next().unwrap_or_default(), pattern.rsplit('*').next().unwrap_or_default())
+    let clash = |(a, b): (u8, u8)| if a == b'*' || b == b'*' { Some(false) } else { (a != b).then_some(true) };
+    let fit = one.bytes().rev().zip(other.bytes().rev()).find_map(clash) != Some(true)
+        && one.bytes().zip(other.bytes()).find_map(clash) != Some(true);
+    if !fit {
+        return Vec::new();
     }
-    let ((head, tail), (other_head, other_tail)) = (ends(one), ends(other));
-    let fit = (head.starts_with(other_head) || other_head.starts_with(head))
-        && (tail.ends_with(other_tail) || other_tail.ends_with(tail));
     let mut found = Vec::new();
-    let mut pending = if fit { vec![(String::new(), one, other)] } else { Vec::new() };
+    let mut pending = vec![(String::new(), one, other)];
     for _ in 0..MOST_STEPS {
         let Some((mut done, one, other)) = pending.pop().filter(|_| found.len() < MOST_FOUND) else { break };
         let same = one.chars().zip(other.chars()).take_while(|(a, b)| a == b && *a != '*');

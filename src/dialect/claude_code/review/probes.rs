@@ -171,10 +171,8 @@ impl ClaudeCode {
             }
             Some(Pattern::Path(_)) => {
                 let (own, reading) = (self.path_globs(rule), &*rule.tool == "Read");
-                let others = allows("Read").chain(allows("Edit")).flat_map(|other| self.path_globs(other));
-                let others =
-                    others.chain(self.places.working.iter().filter(|_| restricts).map(|folder| format!("{folder}/*")));
-                let met = others.flat_map(|other| own.iter().flat_map(|own| meet(own, &other)).collect::<Vec<_>>());
+                let others = if restricts { self.allowed_paths() } else { &[] };
+                let met = others.iter().flat_map(|other| own.iter().flat_map(|own| meet(own, other)));
                 let path = |glob: &String| self.places.shown(&self.places.resolve(&filled(glob)));
                 let met = self.allowed_among(met.map(|glob| call_on(&rule.tool, &path(&glob))));
                 let met =
@@ -212,6 +210,14 @@ impl ClaudeCode {
     fn allowed_among(&self, calls: impl Iterator<Item = Call>) -> Vec<Call> {
         let asking = Subject { mode: Some("default".to_owned()), ..Subject::default() };
         calls.take(MEETINGS.0).filter(|call| self.allows(&asking, call)).take(MEETINGS.1).collect()
+    }
+
+    fn allowed_paths(&self) -> &[String] {
+        self.allowed_paths.get_or_init(|| {
+            let rules = ["Read", "Edit"].into_iter().flat_map(|tool| self.book.scoped(List::Allow, tool));
+            let working = self.places.working.iter().map(|folder| format!("{folder}/*"));
+            rules.flat_map(|rule| self.path_globs(rule)).chain(working).collect()
+        })
     }
 
     /// Absolute patterns for what a path rule matches, in which `*` stands for any text.

@@ -11,12 +11,12 @@ use serde_json::Value;
 
 pub use book::Book;
 pub use path::{Base, PathPattern};
-pub use wildcard::{CommandPattern, host_matches, one_space, wildcard};
+pub use wildcard::{CommandPattern, host_matches, one_space};
 
 use super::catalog::{CATALOG, governor, main_field, mcp_server};
 use super::settings::Scope;
 use crate::model::{Decision, Key};
-use crate::text::Msg;
+use crate::text::{Msg, wildcard};
 use crate::workspace::Location;
 
 /// In the order in which they are consulted.

@@ -88,7 +88,7 @@ impl PathPattern {
 
 fn name_matches(pattern: &str, name: &str) -> bool {
     if !pattern.contains(['?', '[', '\\']) {
-        return super::wildcard(pattern, name);
+        return crate::text::wildcard(pattern, name);
     }
     let (mut pattern, mut name) = (pattern, name);
     let mut last_star: Option<(&str, &str)> = None;

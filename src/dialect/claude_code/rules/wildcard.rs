@@ -2,14 +2,7 @@
 
 use std::borrow::Cow;
 
-pub fn wildcard(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    let found =
-        inner.and_then(|inner| middle.split('*').try_fold(inner, |text, piece| Some(text.split_once(piece)?.1)));
-    found.is_some()
-}
+use crate::text::wildcard;
 
 /// The text with each run of spaces and tabs made one space.
 pub fn one_space(text: &str) -> Cow<'_, str> {

@@ -13,7 +13,7 @@ use super::super::toolbox::{Entry, List, Tools, Use};
 use super::{Found, add_to};
 use crate::finding;
 use crate::model::{Intent, Proposal, Severity, Subject};
-use crate::text::{Msg, deceptive, nearest};
+use crate::text::{Msg, deceptive, nearest, wildcard};
 
 /// Words that add nothing to a tool's name, as in `run_shell`.
 const FILLERS: [&str; 9] = ["run", "execute", "file", "fs", "request", "task", "agent", "subagent", "tool"];
@@ -155,7 +155,7 @@ impl<'a> Survey<'a> {
             || toolbox.is_plugin(&name)
             || config.at("plugins.entries").get(&name).is_some()
             || node.string().is_some_and(|text| text.unset.is_some())
-            || bundled.any(|known| super::super::catalog::glob(&name, known))
+            || bundled.any(|known| wildcard(&name, known))
         {
             return;
         }

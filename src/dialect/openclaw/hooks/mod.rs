@@ -10,7 +10,7 @@ mod registry;
 use self::events::{EVENTS, LIVE_FIELDS, PROMPT_EVENTS, Style, TOOL_CALL, Typed};
 use self::merge::Merge;
 pub(super) use self::registry::Registry;
-use self::registry::matcher;
+use self::registry::covers;
 use super::OpenClaw;
 use super::catalog::canonical;
 use super::config::Read;
@@ -24,10 +24,6 @@ use crate::model::{
 };
 use crate::script::{self, Hook, Stage};
 use crate::workspace::Location;
-
-fn covers(hook: &Hook, tool: Option<&str>) -> bool {
-    matcher(hook).zip(tool).is_none_or(|(names, tool)| names.iter().any(|name| name == tool))
-}
 
 impl OpenClaw {
     fn registry(&self) -> &Registry {

@@ -57,8 +57,18 @@ pub fn typed(hook: &Hook) -> Option<&'static Typed> {
 
 /// The tools that a hook is limited to, as the runtime compares them.
 pub fn matcher(hook: &Hook) -> Option<Vec<String>> {
+    Some(written_matcher(hook)?.map(str::to_lowercase).collect())
+}
+
+fn written_matcher(hook: &Hook) -> Option<impl Iterator<Item = &str>> {
     let names = hook.options.get("matcher").filter(|_| typed(hook).is_some_and(Typed::takes_matcher))?.as_array()?;
-    Some(names.iter().filter_map(Value::as_str).map(|name| name.trim().to_lowercase()).collect())
+    Some(names.iter().filter_map(Value::as_str).map(str::trim))
+}
+
+/// Whether a hook is called for the tool.
+pub fn covers(hook: &Hook, tool: Option<&str>) -> bool {
+    let is = |name: &str, tool: &str| name.chars().flat_map(char::to_lowercase).eq(tool.chars());
+    written_matcher(hook).zip(tool).is_none_or(|(mut names, tool)| names.any(|name| is(name, tool)))
 }
 
 impl Registry {

@@ -6,11 +6,12 @@ mod trace;
 pub use gate::{Gate, Stage, filled};
 pub use trace::layer_id;
 
-use super::catalog::{CATALOG, WRITING_TOOLS, canonical, glob, sandbox_denies};
+use super::catalog::{CATALOG, WRITING_TOOLS, canonical, sandbox_denies};
 use super::config::{Node, Read, path};
 use super::session::{Block, Session};
 use super::toolbox::{List, Toolbox, Tools, Use};
 use crate::model::{Layer, Region};
+use crate::text::wildcard;
 
 pub struct Pipeline<'a> {
     pub toolbox: &'a Toolbox,
@@ -195,7 +196,7 @@ impl<'a> Pipeline<'a> {
         };
         let deny = match list("deny") {
             Some(deny) => {
-                let image = deny.texts().any(|entry| glob(&canonical(entry), "image"));
+                let image = deny.texts().any(|entry| wildcard(&canonical(entry), "image"));
                 [List::Written(deny)].into_iter().chain(image.then_some(List::BuiltIn(&["view_image"]))).collect()
             }
             None => {

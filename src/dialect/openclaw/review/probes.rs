@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::dialect::openclaw::catalog::glob;
 use crate::dialect::openclaw::config::Read;
 use crate::dialect::openclaw::paths::Bind;
 use crate::dialect::openclaw::session::Session;
 use crate::model::{Action, Bearing, Call, Question, Subject, Term};
+use crate::text::wildcard;
 
 /// Of the agents that an entry such as `*` stands for.
 const AGENTS_TRIED: usize = 8;
@@ -36,7 +36,7 @@ fn others<'a>(session: Session<'a>, pattern: &str) -> Vec<&'a str> {
     let ids = || config.agents().map(|agent| agent.id);
     let listed = config.at("tools.agentToAgent.allow").texts().filter_map(|id| Some(config.agent(id)?.id));
     let named = listed.chain(session.named_targets().map(|agent| agent.id)).take(AGENTS_TRIED);
-    let matching = ids().filter(|id| glob(&pattern, id)).take(AGENTS_TRIED);
+    let matching = ids().filter(|id| wildcard(&pattern, id)).take(AGENTS_TRIED);
     let found: indexmap::IndexSet<&str> = matching.chain(named).chain(ids().take(AGENTS_TRIED)).collect();
     found.into_iter().filter(|id| *id != session.agent.id).collect()
 }
