@@ -25,7 +25,7 @@ pub struct Driver {
     delay: Duration,
     /// The CPU time of each frame since the last [`Self::take_frames`].
     frames: Vec<f64>,
-    /// The work that is running has outlasted one wait, and gets no other.
+    /// The work that is running has outlasted one wait, and gets only short ones from now on.
     gave_up: bool,
     pub restless: bool,
 }
@@ -52,6 +52,11 @@ impl Driver {
         self.studio.cx().expect("the project did not open")
     }
 
+    /// In points, which zooming makes fewer.
+    pub fn size(&self) -> Vec2 {
+        SIZE / self.ctx.zoom_factor()
+    }
+
     pub fn take_frames(&mut self) -> Vec<f64> {
         std::mem::take(&mut self.frames)
     }
@@ -63,7 +68,7 @@ impl Driver {
 
     fn draw(&mut self, events: Vec<Event>) -> FullOutput {
         self.time += FRAME.as_secs_f64();
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, SIZE));
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size()));
         let input = RawInput { screen_rect, time: Some(self.time), events, ..RawInput::default() };
         let mut frame = eframe::Frame::_new_kittest();
         let mut output = self.ctx.run_ui(input, |ui| {
@@ -84,12 +89,16 @@ impl Driver {
 
     /// Runs frames while other threads work, until `done` or until they have finished. False if they take too long.
     pub fn work_until(&mut self, done: impl Fn(&Cx) -> bool) -> bool {
-        let deadline = Instant::now() + if self.gave_up { FRAME } else { PATIENCE };
+        self.work_for(PATIENCE, done)
+    }
+
+    fn work_for(&mut self, patience: Duration, done: impl Fn(&Cx) -> bool) -> bool {
+        let deadline = Instant::now() + patience;
         loop {
             let was_busy = kit::jobs_are_running(&self.ctx);
             self.frame([]);
             if done(self.cx()) || !was_busy && !kit::jobs_are_running(&self.ctx) {
-                self.gave_up = false;
+                self.gave_up &= was_busy;
                 return true;
             }
             if Instant::now() > deadline {
@@ -105,10 +114,15 @@ impl Driver {
         }
     }
 
+    pub fn is_behind(&self) -> bool {
+        self.gave_up
+    }
+
     /// Runs frames until none is asked for, skipping the time between them.
     pub fn rest(&mut self) {
         for _ in 0..MOST_FRAMES {
-            if !self.work_until(|_| false) || self.delay == Duration::MAX {
+            let patience = if self.gave_up { PATIENCE / 20 } else { PATIENCE };
+            if !self.work_for(patience, |_| false) || self.delay == Duration::MAX {
                 return;
             }
             self.time += self.delay.as_secs_f64();

@@ -15,7 +15,7 @@ use crate::support::Sandbox;
 pub const FLAG: &str = "--meter";
 pub const STUDIO: &str = env!("CARGO_BIN_EXE_policy-studio");
 /// A process is ended once it has used this many seconds of CPU.
-const CPU_LIMIT: u64 = 8;
+const CPU_LIMIT: u64 = 10;
 /// A measurement is repeated until it has taken this long, or [`MOST_RUNS`] times.
 const ENOUGH: Duration = Duration::from_millis(200);
 const MOST_RUNS: usize = 15;

@@ -11,7 +11,7 @@ use policy_studio::ui::{Command, Opening, Options, Request, Tab};
 use policy_studio::workspace::{Edit, Location, Machine, Scope, Splice};
 
 use crate::case::{Case, Filter};
-use crate::driver::{Driver, SIZE};
+use crate::driver::Driver;
 use crate::meter::{cost, median, thread_ms};
 use crate::report::{Report, heading, number, row};
 
@@ -102,8 +102,8 @@ pub fn work() {
     });
     tell("Open", opening);
     window.rest();
-    let (removal, place) = entry_of_longest_list(&window);
-    edit(&mut window, &removal, &place);
+    let (_, place) = entry_of_longest_list(&window);
+    type_in_source(&mut window, &place);
     for (name, command, page) in VIEWS {
         window.take_frames();
         window.request(Request::Command(command));
@@ -118,7 +118,7 @@ pub fn work() {
         // That frame loads the project again, and counts as an edit.
         window.take_frames();
         let began = Instant::now();
-        if window.work_until(|_| false) && name == "Scenarios" {
+        if name == "Scenarios" && !window.is_behind() && window.work_until(|_| false) {
             tell("Scenarios follow", began.elapsed().as_secs_f64() * 1e3);
         }
         window.rest();
@@ -128,19 +128,21 @@ pub fn work() {
         tell(&format!("{name} restless"), u8::from(std::mem::take(&mut window.restless)).into());
         window.press(Key::Escape);
     }
+    edit_in_form(&mut window);
 }
 
-fn edit(window: &mut Driver, removal: &Intent, place: &Location) {
+/// Comes last, since the edit may be left waiting for the user's word.
+fn edit_in_form(window: &mut Driver) {
+    window.request(Request::Command(Command::Show(Tab::Layers)));
+    window.rest();
+    let (removal, _) = entry_of_longest_list(window);
     window.take_frames();
-    window.request(Request::Edit(Proposal::new(Msg::default(), removal.clone())));
+    window.request(Request::Edit(Proposal::new(Msg::default(), removal)));
     window.frame([]);
     tell("Form edit", window.take_frames().iter().sum());
-    window.rest();
-    // Declines the edit if it has side effects, and undoes it if it has none.
-    window.press(Key::Escape);
-    window.request(Request::Command(Command::Undo));
-    window.rest();
+}
 
+fn type_in_source(window: &mut Driver, place: &Location) {
     window.request(Request::Reveal(place.clone()));
     window.rest();
     window.take_frames();
@@ -177,7 +179,7 @@ fn keystroke(place: &Location) -> Request {
 /// Moves the pointer over the window, and turns the wheel at each stop.
 fn browse(window: &mut Driver) {
     for (x, y) in [0.1, 0.3, 0.5, 0.7, 0.9].into_iter().flat_map(|x| [0.3, 0.55, 0.8].map(|y| (x, y))) {
-        window.frame([Event::PointerMoved((SIZE * vec2(x, y)).to_pos2())]);
+        window.frame([Event::PointerMoved((window.size() * vec2(x, y)).to_pos2())]);
         let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Wheel);
         window.frame([Event::MouseWheel { unit, delta: vec2(0.0, -120.0), phase, source, modifiers: Modifiers::NONE }]);
         window.frame([]);
