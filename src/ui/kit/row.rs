@@ -8,9 +8,11 @@ use super::{CORNER, Icon, ROW, colors, elided, focus_ring, font, paint_from, pai
 #[must_use = "call `show` or `clicked`"]
 pub struct Row {
     text: String,
+    name: Option<String>,
     font: FontId,
     icon: Option<(Icon, Color32)>,
     indent: f32,
+    is_open: Option<bool>,
     trailing: String,
     selected: bool,
     enabled: bool,
@@ -18,12 +20,27 @@ pub struct Row {
 
 pub fn row(text: impl Into<String>) -> Row {
     let (text, trailing) = (text.into(), String::new());
-    Row { text, font: font::BODY, icon: None, indent: 0.0, trailing, selected: false, enabled: true }
+    Row {
+        text,
+        name: None,
+        font: font::BODY,
+        icon: None,
+        indent: 0.0,
+        is_open: None,
+        trailing,
+        selected: false,
+        enabled: true,
+    }
 }
 
 impl Row {
     pub fn font(self, font: FontId) -> Self {
         Self { font, ..self }
+    }
+
+    /// What a screen reader says, where the text leans on a heading above it.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     pub fn icon(self, icon: Icon) -> Self {
@@ -41,6 +58,11 @@ impl Row {
 
     pub fn indent(self, levels: usize) -> Self {
         Self { indent: 12.0 * levels.min(6) as f32, ..self }
+    }
+
+    /// A heading that shows or hides the rows under it.
+    pub fn folds(self, is_open: bool) -> Self {
+        Self { is_open: Some(is_open), ..self }
     }
 
     /// Small text at the right end: a count, a shortcut.
@@ -63,7 +85,11 @@ impl Row {
     pub fn show(self, ui: &mut Ui) -> Response {
         let sense = if self.enabled { Sense::click() } else { Sense::hover() };
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), sense);
-        response.widget_info(|| WidgetInfo::selected(Role::Button, self.enabled, self.selected, &self.text));
+        let name = self.name.as_ref().unwrap_or(&self.text);
+        response.widget_info(|| WidgetInfo::selected(Role::Button, self.enabled, self.selected, name));
+        if let Some(is_open) = self.is_open {
+            ui.accesskit_node_builder(response.id, |node| node.set_expanded(is_open));
+        }
         focus_ring(ui, &response, CORNER);
         if !ui.is_rect_visible(rect) {
             return response;
@@ -77,6 +103,11 @@ impl Row {
             );
         }
         let (mut left, y) = (rect.left() + 8.0 + self.indent, rect.center().y);
+        if let Some(is_open) = self.is_open {
+            let chevron = if is_open { Icon::ChevronDown } else { Icon::ChevronRight };
+            paint_icon(ui, pos2(left + 3.0, y), chevron, 12.0, colors.muted);
+            left += 14.0;
+        }
         if let Some((icon, color)) = self.icon {
             paint_icon(ui, pos2(left + 7.0, y), icon, 14.0, color);
             left += 22.0;

@@ -10,6 +10,9 @@ use super::{Icon, colors, font, lang};
 use crate::analysis::review::Secrets;
 use crate::text::{Msg, visible};
 
+/// With less room than this, the start of a name says more than its two ends.
+const FEWEST_LETTERS: usize = 8;
+
 thread_local! {
     static SECRETS: RefCell<Arc<Secrets>> = RefCell::default();
 }
@@ -68,12 +71,33 @@ pub fn line(ui: &mut Ui, text: impl Into<RichText>) -> Response {
 }
 
 /// One line to paint, no wider than `width`, with invisible characters spelt out.
+/// A name loses its middle rather than its end, which is often all that tells it from its neighbours.
 /// `Color32::PLACEHOLDER` stands for its colour, which is chosen when it is painted.
 pub fn elided(ui: &Ui, text: &str, font: FontId, width: f32) -> Arc<Galley> {
+    let lay_out = |text: &str, width: f32| {
+        let mut job = LayoutJob::simple_singleline(visible(text).into_owned(), font.clone(), Color32::PLACEHOLDER);
+        job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
+        ui.painter().layout_job(job)
+    };
     let head = &text[..text.floor_char_boundary(600)];
-    let mut job = LayoutJob::simple_singleline(visible(head).into_owned(), font, Color32::PLACEHOLDER);
-    job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
-    ui.painter().layout_job(job)
+    let cut = lay_out(head, width);
+    if !cut.elided || head.len() < text.len() || !is_name(text) {
+        return cut;
+    }
+    let letters: Vec<char> = text.chars().collect();
+    let fitting = cut.rows.first().map_or(0, |row| row.glyphs.len()).min(letters.len());
+    let mut shortened = (FEWEST_LETTERS..fitting).rev().map(|kept| {
+        let (start, end) = (&letters[..kept / 2], &letters[letters.len() - kept.div_ceil(2)..]);
+        lay_out(&start.iter().chain(&['…']).chain(end).collect::<String>(), width)
+    });
+    let Some(mut galley) = shortened.find(|galley| !galley.elided) else { return cut };
+    Arc::make_mut(&mut galley).elided = true;
+    galley
+}
+
+/// An agent, a chain of agents, a tool or a path, as opposed to a sentence in either language.
+fn is_name(text: &str) -> bool {
+    text.split(" › ").all(|part| part.bytes().all(|byte| byte.is_ascii_graphic()))
 }
 
 /// Paints a galley with its left edge at `left.x` and its middle at `left.y`.
