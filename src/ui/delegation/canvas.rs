@@ -14,7 +14,7 @@ use crate::ui::kit::{self, Icon, colors, font};
 use crate::ui::request::{Request, send};
 
 const BOX_HEIGHT: f32 = 34.0;
-const BOX_WIDTHS: std::ops::RangeInclusive<f32> = 104.0..=190.0;
+const BOX_WIDTHS: std::ops::RangeInclusive<f32> = 104.0..=260.0;
 const ROW: f32 = 48.0;
 const COLUMN_GAP: f32 = 72.0;
 const HEADER: f32 = 28.0;

@@ -61,7 +61,9 @@ pub fn show(ui: &mut Ui, graph: &Graph, selected: usize, lines: &[Line]) -> Opti
                 true => t!("delegation-cycle"),
                 false => String::new(),
             };
-            let row = kit::row(describe(graph, *edge)).marked(kind_icon(edge.kind), color(graph, *edge));
+            let other = &graph.agents[if edge.from == selected { edge.to } else { edge.from }].name;
+            let text = if edge.from == edge.to { t!("delegation-itself") } else { other.to_string() };
+            let row = kit::row(text).named(describe(graph, *edge)).marked(kind_icon(edge.kind), color(graph, *edge));
             let response = row.trailing(trailing).show(ui);
             if response.hovered() || response.has_focus() {
                 lit = Some(*edge);

@@ -91,6 +91,7 @@ impl View {
             let hint = match focus.drawn.is_partial {
                 true if focus.counts[LinkKind::Message as usize] == pairs => t!("delegation-all-message"),
                 true => t!("delegation-partial"),
+                false if focus.counts == [0, 0] => t!("delegation-no-links"),
                 false => t!("delegation-hint"),
             };
             kit::note(ui, Tone::Muted, hint);
