@@ -147,7 +147,8 @@ impl<'a> Design<'a> {
             }
         }
         if !self.outline.hooks.is_empty() {
-            lines.push(msg!("export-unenforced-hooks", hooks = Msg::names(&self.outline.hooks)));
+            let names: indexmap::IndexSet<_> = self.outline.hooks.iter().collect();
+            lines.push(msg!("export-unenforced-hooks", hooks = Msg::names(names)));
         }
         lines
     }

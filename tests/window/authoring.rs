@@ -51,7 +51,7 @@ fn a_new_project_is_edited_exported_and_reopened() {
     window.command(Command::Export);
     window.click("Claude Code");
     window.enter("Folder to export into", &path(&sandbox, "out"));
-    window.click("Open the export");
+    window.press(Key::Enter);
     assert_eq!(window.cx().project.dialect.id, "claude-code");
     window.select(Subject::agent("lookup"));
     assert_eq!(window.effective(), ["mcp__docs__search"]);

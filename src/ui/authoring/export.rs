@@ -10,7 +10,7 @@ use super::preview::{self, Preview};
 use crate::export::{Export, Options, TARGETS, Target};
 use crate::model::{Cancel, Tone};
 use crate::text::Msg;
-use crate::ui::kit::{self, Derived, Icon, Job, PathField, Wanted, tr};
+use crate::ui::kit::{self, Derived, Job, PathField, Wanted, tr};
 use crate::ui::{Cx, Opening, Request, send};
 use crate::workspace::FilePath;
 
@@ -166,7 +166,7 @@ fn done(ui: &mut Ui, folder: &std::path::Path, export: &Export) {
         preview::list(ui, &t!("export-next-steps"), Tone::Plain, export.next_steps.iter().cloned())
     });
     let buttons = |ui: &mut Ui| {
-        let open = kit::button(t!("export-open")).icon(Icon::FolderOpen).primary().clicked(ui);
+        let open = kit::confirm(ui, t!("export-open"), true);
         if open {
             send(ui, Request::Open(Opening::Folder(folder.to_owned(), Some(export.table.target.dialect))));
         }

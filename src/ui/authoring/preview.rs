@@ -110,7 +110,7 @@ fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
     let (mut wider, narrower): (Vec<&Difference>, Vec<_>) = export.differences.iter().partition(|one| one.wider);
     let (tone, verdict) = match (wider.is_empty(), narrower.is_empty()) {
         (true, true) => (Tone::Good, t!("export-same", runtime = runtime)),
-        (true, false) => (Tone::Good, t!("export-not-wider", runtime = runtime)),
+        (true, false) => (Tone::Good, t!("export-not-wider", runtime = runtime, count = narrower.len())),
         (false, _) => (Tone::Bad, t!("export-some-wider", runtime = runtime)),
     };
     kit::banner(ui, tone, |ui| kit::paragraph(ui, verdict));
@@ -127,9 +127,10 @@ fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
             kit::line(ui, if on { t!("export-accepted", difference = text) } else { tr(&text) });
         });
     });
-    list(ui, &t!("export-narrower"), Tone::Plain, narrower.into_iter().map(Difference::describe));
     list(ui, &t!("export-unenforced", runtime = runtime), Tone::Caution, export.unenforced.iter().cloned());
     list(ui, &t!("export-next-steps"), Tone::Plain, export.next_steps.iter().cloned());
+    // Last, since it is the one list that can be long and asks nothing of the reader.
+    list(ui, &t!("export-narrower"), Tone::Plain, narrower.into_iter().map(Difference::describe));
 }
 
 /// A label and an input that leaves `spare` points free after it. Returns the text once it is entered.
