@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
         Format::Json => {
             out.json(&Output { runtime: after.dialect.runtime, pass: found.pass(), changes: entries(&found) })
         }
-        Format::Markdown => out.raw(&markdown(&found, after.dialect.runtime, args.common.lang)),
+        Format::Markdown => out.raw(&markdown(&found, after.dialect, args.common.lang)),
         _ => {
             out.preamble(&after);
             print(&mut out, &found);

@@ -27,6 +27,13 @@ pub struct Dialect {
     pub load: fn(&Snapshot) -> Arc<dyn Policy>,
 }
 
+impl Dialect {
+    /// The line that says what an answer holds for.
+    pub fn holds_for(&self) -> Msg {
+        msg!("cli-runtime", runtime = self.runtime, dialect = self.id)
+    }
+}
+
 impl PartialEq for Dialect {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::analysis::review::{Change, Changes, Direction, session_name};
+use crate::dialect::Dialect;
 use crate::model::{Decision, Query};
 use crate::text::{Lang, Msg, visible};
 use crate::workspace::Location;
@@ -73,7 +74,7 @@ pub fn entries(changes: &Changes) -> Vec<Entry<'_>> {
     entries
 }
 
-pub fn markdown(changes: &Changes, runtime: &str, lang: Lang) -> String {
+pub fn markdown(changes: &Changes, dialect: &Dialect, lang: Lang) -> String {
     let say = |message: Msg| message.text(lang);
     let mut page = format!("### {}\n\n**{}**\n\n", say(msg!("change-heading")), say(changes.summary()));
     if !changes.list.is_empty() {
@@ -89,7 +90,7 @@ pub fn markdown(changes: &Changes, runtime: &str, lang: Lang) -> String {
         }
         page.push('\n');
     }
-    page + &say(msg!("cli-runtime", runtime = runtime)) + "\n"
+    page + &say(dialect.holds_for()) + "\n"
 }
 
 /// Whatever holds a project's words stands in a code span, where no link, mention or markup works.

@@ -38,7 +38,7 @@ pub fn page(project: &Project, name: &str, compared: Option<&Compared>, run: &Ru
         "words": words.collect::<Map<_, _>>(),
         "colours": colours(),
         "name": writer.text(name),
-        "runtime": writer.say(&msg!("cli-runtime", runtime = project.dialect.runtime)),
+        "runtime": writer.say(&project.dialect.holds_for()),
         "version": env!("CARGO_PKG_VERSION"),
         "refusal": health.refusal.map(|refusal| writer.say(&msg!("cli-refusal", refusal = refusal))),
         "notice": health.notice.map(|notice| writer.say(&notice)),

@@ -188,6 +188,11 @@ fn coverage_the_checklist_and_a_broken_file_are_shown() {
     let mut window = open(&sandbox);
     window.click("Backend");
     window.assert_shows(&window.cx().project.policy.checklist()[0].to_string());
+
+    let sandbox = Sandbox::new([("openclaw.json", "{}")]);
+    let mut window = open(&sandbox);
+    window.click("Coverage");
+    window.assert_shows("no rule or hook for a scenario to reach");
 }
 
 #[test]
@@ -196,6 +201,7 @@ fn every_kind_of_step_is_offered_in_chinese() {
     let mut window = Window::open_with(&sandbox, Look { lang: Lang::Chinese, ..Look::default() });
     window.command(Command::Show(Tab::Scenarios));
     window.click("新建场景…");
+    assert!(window.control("场景名称").is_focused());
     let kinds = [
         ("启动子智能体", "智能体"),
         ("发送消息", "轮"),

@@ -1,5 +1,8 @@
 cli-refusal = Not in force as written. { $refusal }
-cli-runtime = Holds for { $runtime }.
+cli-runtime = { $dialect ->
+        [three-layer] Holds for the three-layer format.
+       *[other] Holds for { $runtime }.
+    }
 cli-personal = Rests on this machine's own settings: { $sources }. Use --scope project to leave them out.
 cli-step = { $name }: { $detail }
 cli-depends-on = This holds unless

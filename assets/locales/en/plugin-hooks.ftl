@@ -13,7 +13,7 @@ hook-unless-narrows = { $hook } takes the tool away for this turn
 hook-unless-variable = the value of { $text } makes { $hook } decide otherwise
 
 hook-plugins = Plugins
-    .help = Off, no plugin is loaded.
+    .help = When this is off, no plugin is loaded.
 hook-plugin-on = Plugin { $name }
     .help = Whether the gateway starts it, with all its hooks.
 hook-internal = Internal hooks

@@ -62,3 +62,7 @@ present-full-screen = Full screen on or off
 present-keys = Keys for presenting
     .help = Space and a remote control also turn the slides. Edits made here never reach your project.
 present-leave = Stop presenting
+present-runtime = { $dialect ->
+        [three-layer] three-layer format
+       *[other] { $runtime }
+    }

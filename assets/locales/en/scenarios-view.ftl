@@ -14,6 +14,7 @@ scenarios-run-all = Run all
 scenarios-advice-unmet = Exposed
 scenarios-advice-help = This is advice. It counts once you adopt it.
 scenarios-coverage-help = No scenario reaches these:
+scenarios-coverage-nothing = The project has no rule or hook for a scenario to reach.
 scenarios-coverage-full = Nothing is left out.
 
 scenarios-try = Try a call
@@ -35,6 +36,7 @@ scenarios-next = Next step
 scenarios-play = Play
 scenarios-pause = Pause
 
+scenarios-result-data = Data of the result
 scenarios-before = Before
 scenarios-after = After
 scenarios-after-unknown = Not known: the hook was not run.

@@ -63,7 +63,10 @@ shell-watching = { $count ->
         [one] Watching 1 file
        *[other] Watching { $count } files
     }
-shell-answers-as = Answers for { $runtime }
+shell-answers-as = { $dialect ->
+        [three-layer] Answers for the three-layer format
+       *[other] Answers for { $runtime }
+    }
 shell-whose-session = Whose session?
 shell-context = { $label }: { $value }
 

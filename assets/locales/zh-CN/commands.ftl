@@ -1,5 +1,8 @@
 cli-refusal = 策略不会按所写的生效。{ $refusal }
-cli-runtime = 结论适用于 { $runtime }。
+cli-runtime = { $dialect ->
+        [three-layer] 结论适用于三层格式。
+       *[other] 结论适用于 { $runtime }。
+    }
 cli-personal = 结论依赖本机的个人设置：{ $sources }。使用 --scope project 可将其排除。
 cli-step = { $name }：{ $detail }
 cli-depends-on = 以上结论成立，除非

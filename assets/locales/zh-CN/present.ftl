@@ -58,3 +58,7 @@ present-full-screen = 切换全屏
 present-keys = 演示快捷键
     .help = 空格键和翻页笔也可以翻页。在这里做的修改不会影响你的项目。
 present-leave = 结束演示
+present-runtime = { $dialect ->
+        [three-layer] 三层格式
+       *[other] { $runtime }
+    }

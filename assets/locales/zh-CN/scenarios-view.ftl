@@ -14,6 +14,7 @@ scenarios-run-all = 全部运行
 scenarios-advice-unmet = 有暴露
 scenarios-advice-help = 这只是建议，采纳后才计入结果。
 scenarios-coverage-help = 以下各项没有任何场景覆盖：
+scenarios-coverage-nothing = 项目中没有可供场景覆盖的规则或钩子。
 scenarios-coverage-full = 没有遗漏。
 
 scenarios-try = 试一次调用
@@ -35,6 +36,7 @@ scenarios-next = 下一步
 scenarios-play = 播放
 scenarios-pause = 暂停
 
+scenarios-result-data = 结果数据
 scenarios-before = 之前
 scenarios-after = 之后
 scenarios-after-unknown = 未知：钩子没有运行。

@@ -60,7 +60,10 @@ shell-scope = 本机设置
 shell-personal = 依赖个人设置
     .help = 这些结果依赖于 { $sources }，在他人的机器上可能不同。
 shell-watching = 正在监视 { $count } 个文件
-shell-answers-as = 结果适用于 { $runtime }
+shell-answers-as = { $dialect ->
+        [three-layer] 结果适用于三层格式
+       *[other] 结果适用于 { $runtime }
+    }
 shell-whose-session = 谁的会话？
 shell-context = { $label }：{ $value }
 

@@ -154,7 +154,7 @@ impl Terminal {
         if let Some(refusal) = &health.refusal {
             self.remark(Tone::Bad, &msg!("cli-refusal", refusal = refusal));
         }
-        self.remark(Tone::Muted, &msg!("cli-runtime", runtime = project.dialect.runtime));
+        self.remark(Tone::Muted, &project.dialect.holds_for());
         if let Some(notice) = &health.notice {
             self.remark(Tone::Muted, notice);
         }

@@ -18,8 +18,8 @@ pub fn evidence(ui: &mut Ui, evidence: Evidence) -> Option<Response> {
 
 pub fn step(ui: &mut Ui, step: &Step) {
     marked(ui, step.effect, |ui| {
+        let name = tr(&step.name);
         ui.horizontal_wrapped(|ui| {
-            let name = tr(&step.name);
             let described = || WidgetInfo::labeled(Role::Label, true, format!("{name}: {}", tr(&step.outcome())));
             ui.label(strong(&name)).on_hover_text(tr(&step.outcome())).widget_info(described);
             if let Some(layer) = step.layer {
@@ -34,7 +34,7 @@ pub fn step(ui: &mut Ui, step: &Step) {
         if !detail.is_empty() {
             paragraph(ui, small(&detail));
         }
-        if let Some(rule) = step.rule.as_ref().filter(|rule| !detail.contains(*rule)) {
+        if let Some(rule) = step.rule.as_ref().filter(|rule| **rule != name && !detail.contains(*rule)) {
             paragraph(ui, code(visible(rule)).size(11.5));
         }
     });

@@ -157,7 +157,8 @@ impl Presentation {
             icon.on_hover_text(name);
         }
         let chosen = contexts.iter().filter_map(|choice| Some(named(choice, &choice.options.get(choice.selected)?.0)));
-        let parts: Vec<String> = [cx.project.dialect.runtime.to_owned()].into_iter().chain(chosen).collect();
+        let runtime = t!("present-runtime", runtime = cx.project.dialect.runtime, dialect = cx.project.dialect.id);
+        let parts: Vec<String> = [runtime].into_iter().chain(chosen).collect();
         if ui.available_width() > 60.0 {
             kit::line(ui, kit::small(parts.join(" · ")));
         }

@@ -118,7 +118,7 @@ fn list(ui: &mut Ui, cx: &Cx, changes: &Changes, selected: &mut usize) {
     }
     let copy = |ui: &mut Ui| kit::button(t!("review-copy-markdown")).icon(Icon::Copy).clicked(ui);
     if kit::bar(ui, |ui| kit::badge(ui, changes.tone(), &kit::tr(&changes.summary())), copy).1 {
-        ui.copy_text(markdown(changes, cx.project.dialect.runtime, kit::lang()));
+        ui.copy_text(markdown(changes, cx.project.dialect, kit::lang()));
         request::toast(ui, Tone::Good, msg!("review-copied"));
     }
     *selected = (*selected).min(changes.list.len() - 1);

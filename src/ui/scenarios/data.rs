@@ -37,7 +37,11 @@ pub fn before_and_after(ui: &mut Ui, step: &Step) {
 pub fn fields(ui: &mut Ui, fields: &Map<String, Value>) {
     if !fields.is_empty() {
         let lines: Vec<String> = fields.iter().take(MOST_FIELDS).map(field).collect();
-        kit::well(ui, |ui| kit::paragraph(ui, kit::code(lines.join("\n")).size(11.5).color(colors().muted)));
+        kit::well(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(kit::caption(t!("scenarios-result-data")));
+            kit::paragraph(ui, kit::code(lines.join("\n")).size(11.5).color(colors().muted));
+        });
     }
 }
 

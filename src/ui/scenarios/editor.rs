@@ -18,6 +18,8 @@ pub struct Editor {
     /// Of the scenario that is edited; `None` for a new one.
     id: Option<String>,
     name: String,
+    /// The name takes the keyboard when it is next shown.
+    grab_focus: bool,
     /// Holds the subject, the assumptions and the expected statuses.
     scenario: Scenario,
     steps: Vec<StepDraft>,
@@ -35,6 +37,7 @@ impl Editor {
         Self {
             id,
             name: scenario.name.to_string(),
+            grab_focus: true,
             steps: scenario.actions.iter().cloned().map(StepDraft::new).collect(),
             hook: scenario.expect.hook.clone().unwrap_or_default(),
             rule: scenario.expect.rule.clone().unwrap_or_default(),
@@ -94,7 +97,10 @@ impl Editor {
         };
         ui.spacing_mut().item_spacing.y = 6.0;
         let name = t!("scenarios-name");
-        kit::add_input(ui, kit::text_input(&mut self.name, &name), &name);
+        let field = kit::add_input(ui, kit::text_input(&mut self.name, &name), &name);
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.grab_focus) {
+            field.request_focus();
+        }
 
         section(ui, t!("scenarios-session"));
         ui.horizontal_wrapped(|ui| {

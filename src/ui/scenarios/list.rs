@@ -184,6 +184,9 @@ fn group(ui: &Ui, response: &Response, name: &str, count: &str) {
 }
 
 fn coverage(ui: &mut Ui, overview: &Overview) {
+    if overview.coverage.rules.is_empty() && overview.coverage.hooks.is_empty() {
+        return kit::note(ui, Tone::Muted, t!("scenarios-coverage-nothing"));
+    }
     kit::paragraph(ui, kit::strong(tr(&overview.coverage.summary())));
     let gaps: Vec<&Covered> = overview.coverage.gaps().collect();
     if gaps.is_empty() {

@@ -91,7 +91,7 @@ impl Panel<'_> {
                 );
             }
             data::fields(ui, &verdict.fields);
-            kit::paragraph(ui, kit::small(t!("cli-runtime", runtime = self.cx.project.dialect.runtime)));
+            kit::paragraph(ui, kit::small(tr(&self.cx.project.dialect.holds_for())));
         }
         wish
     }

@@ -122,7 +122,8 @@ impl Studio {
                 }
             }
             ui.add_space(8.0);
-            ui.label(kit::small(t!("shell-answers-as", runtime = session.cx.project.dialect.runtime)));
+            let dialect = session.cx.project.dialect;
+            ui.label(kit::small(t!("shell-answers-as", runtime = dialect.runtime, dialect = dialect.id)));
         };
         across(ui, right, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
