@@ -1,6 +1,6 @@
 //! The Review view, and the changes in the save dialog.
 
-use eframe::egui::{Key, OutputCommand};
+use eframe::egui::{Event, Key, OutputCommand, epaint};
 use policy_studio::text::Lang;
 use policy_studio::ui::{Command, Tab};
 
@@ -39,6 +39,62 @@ fn a_fix_shows_its_text_and_what_it_opens_before_it_is_applied() {
 
     window.shortcut(Key::S);
     window.assert_shows("generate_report  Blocked → Allowed");
+}
+
+const MALFORMED: &str = r#"{ "permissions": { "deny": ["Bash(make)*", "Bash(scp)*", "Bash(ssh)*"] } }"#;
+
+#[test]
+fn the_repeats_of_one_cause_are_fixed_together_and_undone_together() {
+    let sandbox = Sandbox::new([(".claude/settings.json", MALFORMED)]);
+    let mut window = review(&sandbox, "Findings");
+    window.click("All of this kind");
+    window.assert_shows("Make 3 fixes");
+    assert_eq!(window.text_of(".claude/settings.json"), MALFORMED);
+    window.click("Apply fix");
+    window.accept_side_effects();
+    assert_eq!(window.text_of(".claude/settings.json"), MALFORMED.replace(")*", "*)"));
+    window.shortcut(Key::Z);
+    assert_eq!(window.text_of(".claude/settings.json"), MALFORMED);
+}
+
+#[test]
+fn a_heading_folds_its_findings_and_a_search_still_finds_them() {
+    let sandbox = Sandbox::new([(".claude/settings.json", MALFORMED)]);
+    let mut window = review(&sandbox, "Findings");
+    window.click("A rule is malformed");
+    assert!(!window.shows("Bash(scp)*"));
+    window.fill("Search findings", "scp");
+    window.assert_shows("Bash(scp)*");
+    window.fill("Search findings", "");
+    window.click("A rule is malformed");
+    window.assert_shows("Bash(ssh)*");
+}
+
+#[test]
+fn a_report_is_written_by_keyboard_alone() {
+    let sandbox = Sandbox::sample("order-desk");
+    let mut window = Window::open_with(&sandbox, Look { lang: Lang::Chinese, ..Look::default() });
+    window.assert_shows("结果适用于三层格式");
+    window.shortcut(Key::R);
+    window.shortcut(Key::A);
+    window.event(Event::Text(sandbox.path("home/review.html").display().to_string()));
+    window.settle();
+    window.press(Key::Enter);
+    assert!(sandbox.read("home/review.html").contains("结论适用于三层格式。"));
+}
+
+#[test]
+fn long_names_in_the_matrix_keep_the_ends_that_tell_them_apart() {
+    let rules = r#"{ "permissions": { "allow": ["mcp__warehouse_inventory_service__read", "mcp__warehouse_inventory_service__drop"] } }"#;
+    let sandbox = Sandbox::new([(".claude/settings.json", rules)]);
+    let mut window = review(&sandbox, "Access matrix");
+    window.fill("Search agents and tools", "warehouse");
+    let painted = window.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        epaint::Shape::Text(shape) => Some(shape.galley.text()).filter(|text| text.starts_with("mcp__")),
+        _ => None,
+    });
+    let ends: Vec<&str> = painted.map(|text| text.split_once('…').unwrap().1.rsplit("__").next().unwrap()).collect();
+    assert_eq!(ends, ["drop", "read"]);
 }
 
 #[test]

@@ -14,6 +14,13 @@ review-group-count = { $label }{ $count ->
     }
 review-fix = Fix
 review-apply-fix = Apply fix
+review-fix-one = This one
+review-fix-all = All of this kind
+review-fix-several = { $count ->
+        [one] Make 1 fix
+       *[other] Make { $count } fixes
+    }
+review-fix-only-safe = A fix that may widen access, add an error or change a file outside the project is left out. Apply those one by one.
 review-trying-fix = Trying the fix…
 review-fix-adds-error = It would add an error: { $error }
 review-accept-heading = Accept the finding

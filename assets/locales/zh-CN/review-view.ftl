@@ -14,6 +14,10 @@ review-group-count = { $label }{ $count ->
     }
 review-fix = 修复
 review-apply-fix = 应用修复
+review-fix-one = 仅此一个
+review-fix-all = 全部同类问题
+review-fix-several = 进行 { $count } 项修复
+review-fix-only-safe = 可能放宽权限、引入错误或改动项目之外文件的修复不包括在内，请逐个应用。
 review-trying-fix = 正在试算修复结果…
 review-fix-adds-error = 它会引入一个错误：{ $error }
 review-accept-heading = 接受此问题

@@ -27,27 +27,29 @@ impl Trial {
     }
 }
 
-/// The project with every safe fix applied to the files in its folder, and the findings that were fixed.
-pub fn fix_safely(project: &Project) -> (Project, Vec<Finding>) {
+/// The project with the safe fix of each wanted finding applied to the files in its folder,
+/// and the findings that were fixed, in the order of their fixes.
+pub fn fix_safely(project: &Project, wanted: impl Fn(&Finding) -> bool, cancel: &Cancel) -> (Project, Vec<Finding>) {
     /// Ends the rounds if two fixes keep bringing back each other's finding.
     const MOST_FIXES: usize = 1000;
     let (mut current, mut fixed, mut refused) = (project.clone(), Vec::new(), FxHashSet::default());
     let mut found = findings(&current);
-    while fixed.len() < MOST_FIXES {
+    while fixed.len() < MOST_FIXES && !cancel.is_cancelled() {
         // A fix moves the text that the others point at, so only one is taken from each list.
-        let next = found.all().filter(|listed| listed.acceptance.is_none()).find_map(|listed| {
-            let fix = listed.finding.fix.as_ref().filter(|_| !refused.contains(&listed.fingerprint))?;
-            let trial = Trial::of(&current, &fix.intent, &Cancel::default()).ok().filter(Trial::is_safe);
-            let inside = |project: &Project| project.files.edited().all(|(path, _)| path.root() == Root::Project);
-            let result = trial.map(|trial| trial.after).filter(inside).map(|after| (findings(&after), after));
-            let repeats =
-                |list: &super::Findings| list.all().filter(|other| other.fingerprint == listed.fingerprint).count();
-            let result = result.filter(|(left, _)| repeats(left) < repeats(&found));
-            if result.is_none() {
-                refused.insert(listed.fingerprint.clone());
-            }
-            Some((listed.finding.clone(), result?))
-        });
+        let next =
+            found.all().filter(|listed| listed.acceptance.is_none() && wanted(&listed.finding)).find_map(|listed| {
+                let fix = listed.finding.fix.as_ref().filter(|_| !refused.contains(&listed.fingerprint))?;
+                let trial = Trial::of(&current, &fix.intent, cancel).ok().filter(Trial::is_safe);
+                let inside = |project: &Project| project.files.edited().all(|(path, _)| path.root() == Root::Project);
+                let result = trial.map(|trial| trial.after).filter(inside).map(|after| (findings(&after), after));
+                let repeats =
+                    |list: &super::Findings| list.all().filter(|other| other.fingerprint == listed.fingerprint).count();
+                let result = result.filter(|(left, _)| repeats(left) < repeats(&found));
+                if result.is_none() {
+                    refused.insert(listed.fingerprint.clone());
+                }
+                Some((listed.finding.clone(), result?))
+            });
         let Some((finding, result)) = next else { break };
         fixed.push(finding);
         (found, current) = result;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::common::{Common, Format};
 use crate::analysis::Project;
 use crate::analysis::review::{Findings, Listed, findings, fix_safely};
-use crate::model::{Finding, Severity};
+use crate::model::{Cancel, Finding, Severity};
 use crate::text::Msg;
 use crate::workspace::{SaveError, Scope, Workspace};
 
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
     let mut project = args.common.open(&args.project, Scope::Project)?;
     let mut fixed = Vec::new();
     if args.fix {
-        (project, fixed) = fix_safely(&project);
+        (project, fixed) = fix_safely(&project, |_| true, &Cancel::default());
         save(&project)?;
     }
     let found = findings(&project);

@@ -1,12 +1,13 @@
 //! Changes in access, as they are shown before a save and before a fix.
 
-use eframe::egui::Ui;
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{FontId, Label, TextFormat, Ui};
 
 use crate::analysis::review::{Baseline, Change, Changes, Direction, changes};
 use crate::model::{Cancel, Tone};
 use crate::text::{Msg, visible};
 use crate::ui::Cx;
-use crate::ui::kit::{self, Derived, Icon, Mark};
+use crate::ui::kit::{self, Derived, Icon, Mark, colors, font};
 
 const CHANGES_SHOWN: usize = 20;
 const EXAMPLES_SHOWN: usize = 2;
@@ -46,8 +47,12 @@ pub fn change_list(ui: &mut Ui, changes: &Changes) {
             kit::paragraph(ui, visible(&t!("review-change-line", label = change.label(), summary = &change.summary)));
             kit::paragraph(ui, kit::small(visible(&kit::tr(&changes.who(&change.sessions)))));
             for example in change.examples.iter().take(EXAMPLES_SHOWN) {
-                let line = format!("{}  {}", kit::tr(&example.label()), kit::tr(&example.shift()));
-                kit::paragraph(ui, kit::code(visible(&line)).size(11.5));
+                let call = kit::masked(&kit::tr(&example.label())) + "  ";
+                let mut line = LayoutJob::default();
+                for (part, font) in [(call, FontId::monospace(11.5)), (kit::tr(&example.shift()), font::SMALL)] {
+                    line.append(&visible(&part), 0.0, TextFormat::simple(font, colors().text));
+                }
+                ui.add(Label::new(line).wrap());
             }
         });
     }

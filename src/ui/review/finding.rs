@@ -7,8 +7,8 @@ use eframe::egui::{Stroke, TextFormat, Ui};
 
 use super::change_list::change_list;
 use super::write;
-use crate::analysis::review::{Group, Listed, Notes, Trial};
-use crate::model::{Cancel, Proposal, Tone};
+use crate::analysis::review::{Group, Listed, Notes, Trial, fix_safely};
+use crate::model::{Cancel, Finding, Intent, Proposal, Tone};
 use crate::text::{Msg, visible};
 use crate::ui::Cx;
 use crate::ui::diff::FileDiff;
@@ -22,6 +22,9 @@ const EXCERPT: usize = 160;
 #[derive(Default)]
 pub struct Detail {
     trial: Derived<(u64, Proposal), Result<Trial, Msg>>,
+    /// The revision and the kind of finding for which all fixes are shown at once.
+    all_of: Option<(u64, &'static str)>,
+    safe_fixes: Derived<(u64, &'static str), Vec<Intent>>,
     reason: String,
 }
 
@@ -41,10 +44,46 @@ impl Detail {
         }
         if let Some(fix) = finding.fix.as_ref().filter(|_| cx.findings_are_current) {
             heading(ui, t!("review-fix"));
-            self.fix(ui, cx, fix, &listed.fingerprint);
+            if self.wants_all(ui, cx, group) {
+                self.fix_all(ui, cx, group);
+            } else {
+                self.fix(ui, cx, fix, &listed.fingerprint);
+            }
         }
         heading(ui, if group.accepted { t!("review-accepted") } else { t!("review-accept-heading") });
         self.acceptance(ui, cx, group, listed);
+    }
+
+    /// Offers the choice where several findings of the group have a fix.
+    fn wants_all(&mut self, ui: &mut Ui, cx: &Cx, group: &Group) -> bool {
+        if group.accepted || group.items.iter().filter(|listed| listed.finding.fix.is_some()).nth(1).is_none() {
+            return false;
+        }
+        let all = Some((cx.revision, group.id));
+        self.all_of = self.all_of.filter(|_| self.all_of == all);
+        kit::tabs(ui, &mut self.all_of, [(None, t!("review-fix-one")), (all, t!("review-fix-all"))]);
+        self.all_of.is_some()
+    }
+
+    fn fix_all(&mut self, ui: &mut Ui, cx: &Cx, group: &Group) {
+        let key = (cx.revision, group.id);
+        self.safe_fixes.get(ui, key, || {
+            let (project, id) = (cx.project.clone(), group.id);
+            move |cancel: &Cancel| {
+                let (_, fixed) = fix_safely(&project, |finding: &Finding| finding.id == id, cancel);
+                fixed.into_iter().filter_map(|finding| Some(finding.fix?.intent)).collect()
+            }
+        });
+        let Some(intents) = self.safe_fixes.current(&key).cloned() else {
+            return kit::progress(ui, t!("review-trying-fix"));
+        };
+        if intents.len() < group.items.len() {
+            kit::note(ui, Tone::Muted, t!("review-fix-only-safe"));
+        }
+        if !intents.is_empty() {
+            let label = msg!("review-fix-several", count = intents.len());
+            self.fix(ui, cx, &Proposal::new(label, Intent::All(intents)), group.id);
+        }
     }
 
     fn fix(&mut self, ui: &mut Ui, cx: &Cx, fix: &Proposal, fingerprint: &str) {
@@ -120,6 +159,8 @@ fn place(ui: &mut Ui, cx: &Cx, location: &Location, tone: Tone) {
     let Some(source) = source else { return };
     let (text, mark) =
         cx.secrets.excerpt(&source, source.lines_of(&(location.range.start..location.range.start)), &location.range);
+    // A place between two characters, such as a missing comma's, is shown on the one after it.
+    let mark = mark.start..text.ceil_char_boundary(mark.end.max(mark.start + 1).min(text.len()));
     let before = &text[text.floor_char_boundary(mark.start.saturating_sub(EXCERPT))..mark.start];
     let [marked, after] =
         [&text[mark.clone()], &text[mark.end..]].map(|part| &part[..part.floor_char_boundary(EXCERPT)]);

@@ -1,5 +1,6 @@
 //! The list of findings, worst first.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
@@ -13,6 +14,8 @@ use crate::ui::kit::{self, Icon, Mark, Memo, font};
 /// A group, and one of its findings or its heading.
 type Line = (usize, Option<usize>);
 
+type Folded = BTreeSet<&'static str>;
+
 /// Equal only to itself, so that a long list is not compared on every frame.
 struct Same(Arc<Findings>);
 
@@ -25,7 +28,9 @@ impl PartialEq for Same {
 #[derive(Default)]
 pub struct Page {
     search: String,
-    lines: Memo<(Same, String, Lang), Vec<Line>>,
+    /// The kinds of finding that show only their heading, unless something is sought.
+    folded: Folded,
+    lines: Memo<(Same, String, Lang, Folded), Vec<Line>>,
     /// Its line, and the fingerprint by which it is found again when the list changes.
     selected: (usize, String),
     detail: Detail,
@@ -50,8 +55,8 @@ impl Page {
     fn list<'f>(&mut self, ui: &mut Ui, found: &'f Arc<Findings>) -> Option<(&'f Group, &'f Listed)> {
         let search = |ui: &mut Ui| kit::search(ui, &mut self.search, &t!("review-search-findings"));
         kit::bar(ui, search, |ui| kit::badge(ui, found.tone(), &kit::tr(&found.summary())));
-        let lines =
-            &*self.lines.get((Same(found.clone()), self.search.clone(), kit::lang()), || lines(found, &self.search));
+        let key = (Same(found.clone()), self.search.clone(), kit::lang(), self.folded.clone());
+        let lines = &*self.lines.get(key, || lines(found, &self.search, &self.folded));
         let at = |line: usize| {
             lines
                 .get(line)
@@ -61,17 +66,18 @@ impl Page {
         let kept = [self.selected.0].into_iter().chain(0..lines.len()).find(is_selected);
         // Once a finding is gone, the next one takes its place.
         let nearest = || (self.selected.0..lines.len()).chain((0..lines.len()).rev()).find(|line| at(*line).is_some());
-        let Some(mut selected) = kept.or_else(nearest) else {
+        if lines.is_empty() {
             kit::empty(ui, Icon::SearchX, &t!("review-no-match"), &t!("review-no-match-help"));
             return None;
-        };
+        }
+        let mut selected = kept.or_else(nearest);
         let shown = selected;
         kit::rows(ui, kit::scroll("findings"), lines.len(), |ui, line| {
             let group = &found.groups[lines[line].0];
             let row = match at(line) {
                 Some((_, Listed { finding, .. })) => {
                     let place = format!("{}:{}", finding.location.file.name(), finding.location.line);
-                    kit::row(kit::tr(&finding.message)).indent(2).trailing(place).selected(line == shown)
+                    kit::row(kit::tr(&finding.message)).indent(3).trailing(place).selected(Some(line) == shown)
                 }
                 None => {
                     let mark = mark(group);
@@ -80,12 +86,21 @@ impl Page {
                         .font(font::bold(13.0))
                         .marked(mark.icon, mark.color())
                         .trailing(count)
+                        .folds(lines.get(line + 1).is_some_and(|(_, item)| item.is_some()))
                 }
             };
-            if row.clicked(ui) {
-                selected = line + usize::from(at(line).is_none());
+            if !row.clicked(ui) {
+                return;
+            }
+            if at(line).is_some() {
+                selected = Some(line);
+            } else if !self.search.is_empty() {
+                selected = Some(line + 1);
+            } else if !self.folded.remove(group.id) {
+                self.folded.insert(group.id);
             }
         });
+        let selected = selected?;
         let (group, listed) = at(selected)?;
         self.selected = (selected, listed.fingerprint.clone());
         Some((group, listed))
@@ -96,7 +111,7 @@ pub fn mark(group: &Group) -> Mark {
     if group.accepted { Mark::new(Icon::CheckCheck, group.tone()) } else { group.severity.into() }
 }
 
-fn lines(found: &Findings, search: &str) -> Vec<Line> {
+fn lines(found: &Findings, search: &str, folded: &Folded) -> Vec<Line> {
     let mut lines = Vec::new();
     for (index, group) in found.groups.iter().enumerate() {
         let all = kit::matches(group.id, search) || kit::matches(&kit::tr(&group.title()), search);
@@ -106,7 +121,9 @@ fn lines(found: &Findings, search: &str) -> Vec<Line> {
         };
         let mut items = (0..group.items.len()).filter(|item| wanted(&group.items[*item])).peekable();
         lines.extend(items.peek().map(|_| (index, None)));
-        lines.extend(items.map(|item| (index, Some(item))));
+        if !search.is_empty() || !folded.contains(group.id) {
+            lines.extend(items.map(|item| (index, Some(item))));
+        }
     }
     lines
 }

@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, name: &str, table: &impl Table, headings: Headings, sel
             ((reach + 22.0).round(), ROW + 2.0, reach)
         }
         Headings::Level => {
-            (50.0, ((ui.available_width() - names - 10.0) / columns as f32).clamp(58.0, 130.0).floor(), 0.0)
+            (50.0, ((ui.available_width() - names - 10.0) / columns as f32).clamp(68.0, 130.0).floor(), 0.0)
         }
     };
     let (corner, cell) = (vec2(names, head), vec2(cell, ROW));
@@ -207,7 +207,11 @@ impl<T: Table> Grid<'_, T> {
                 let galley = kit::elided(ui, &text, font::CODE, LONGEST_HEADING);
                 painter.add(TextShape::new(foot - vec2(8.0, 15.0), galley, ink(1, column)).with_angle(-FRAC_PI_4));
             } else {
-                let mut job = LayoutJob::simple(text, font::SMALL, Color32::PLACEHOLDER, self.cell.x - 2.0);
+                let (whole, room) = (kit::elided(ui, &text, font::SMALL, f32::INFINITY).size().x, self.cell.x - 10.0);
+                // Chinese breaks anywhere, so its lines are evened out to leave no character alone.
+                let even = (whole / (whole / room).ceil() + font::SMALL.size * 1.2).min(room);
+                let width = if text.is_ascii() || whole <= room { room } else { even };
+                let mut job = LayoutJob::simple(text, font::SMALL, Color32::PLACEHOLDER, width);
                 job.halign = Align::Center;
                 let galley = painter.layout_job(job);
                 painter.galley(foot - vec2(0.0, galley.size().y + 4.0), galley, ink(1, column));
