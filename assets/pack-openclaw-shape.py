@@ -7,15 +7,16 @@ Each distinct schema takes one line and names its subschemas by line, counted fr
 """
 import json
 import sys
+from typing import Any
 
 PLAIN = {"type", "enum", "required", "pattern", "minimum", "maximum", "exclusiveMinimum", "minLength", "maxLength",
          "minItems", "maxItems"}
 # The runtime matches agent ids without regard to case, which JSON Schema cannot say.
 PATTERNS = {"^[a-z0-9_][a-z0-9_-]{0,63}$": "^[A-Za-z0-9_][A-Za-z0-9_-]{0,63}$"}
-lines = {}
+lines: dict[str, int] = {}
 
 
-def pack(schema, defs):
+def pack(schema: bool | dict[str, Any], defs: dict[str, Any]) -> int:
     if isinstance(schema, bool):
         schema = {} if schema else {"type": []}
     defs = schema.get("$defs", defs)

@@ -17,7 +17,7 @@ oc-not-simulated = The studio does not simulate this action for OpenClaw.
 oc-at-way-in = Way in
 oc-at-routing = Routing
 oc-at-tool-policy = Tool policy
-oc-at-tool-checks = The tool's own checks
+oc-at-tool-checks = Tool checks
 oc-at-spawn-rules = Spawn rules
 
 ## The pipeline
