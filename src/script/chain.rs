@@ -113,8 +113,7 @@ struct Pass<'a, R> {
 
 impl<'a, R: Rules> Pass<'a, R> {
     fn new(scripts: &'a Scripts, stage: &'a Stage<'a>, rules: R, run: &'a Run, moment: usize) -> Self {
-        let session = Session::new(scripts, stage.links.iter().map(|link| link.hook), moment, &run.cancel);
-        let chain = Chain::untouched(rules.data());
+        let (session, chain) = (Session::new(scripts, moment, &run.cancel), Chain::untouched(rules.data()));
         Self { scripts, stage, run, rules, session, chain, ended: false, unrun: Vec::new(), varying: None }
     }
 

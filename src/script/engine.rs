@@ -9,8 +9,7 @@ use rquickjs::{Context, Ctx, Function, Object, Runtime};
 use serde_json::{Value, json};
 
 use super::Host;
-use super::heap::Heap;
-use super::meter::{Caps, Halt, Meter, Read};
+use super::meter::{Caps, Halt, Heap, Meter, Read};
 use super::modules::{HOST, Modules};
 use crate::model::Cancel;
 
@@ -19,21 +18,13 @@ const THREAD_STACK: usize = 16 << 20;
 const SCRIPT_STACK: usize = 4 << 20;
 const MAX_REPLY_BYTES: usize = 1 << 20;
 
-enum Order {
-    /// JSON, for `host.js`.
-    Run(String),
-    Mark,
-    Rewind,
-}
-
 pub struct Engine {
-    orders: Sender<Order>,
+    requests: Sender<String>,
     replies: Receiver<String>,
     meter: Arc<Meter>,
-    marked: bool,
 }
 
-/// An engine that has halted must not be asked again, unless it is rewound.
+/// An engine that has halted must not be asked again.
 pub struct Answer {
     /// JSON, as `host.js` writes it.
     pub reply: Option<String>,
@@ -41,15 +32,9 @@ pub struct Answer {
     pub reads: Vec<Read>,
 }
 
-impl From<Halt> for Answer {
-    fn from(halt: Halt) -> Self {
-        Self { reply: None, halt: Some(halt), reads: Vec::new() }
-    }
-}
-
 impl Engine {
     pub fn start(host: &Host) -> Self {
-        let (orders, inbox) = channel();
+        let (requests, inbox) = channel();
         let (outbox, replies) = channel();
         let meter = Arc::<Meter>::default();
         meter.grant(Caps::FULL);
@@ -64,25 +49,14 @@ impl Engine {
         {
             meter.stop(Halt::Engine(error.to_string()));
         }
-        Self { orders, replies, meter, marked: false }
-    }
-
-    /// Notes the state that [`Self::rewound`] goes back to.
-    pub fn mark(&mut self) {
-        self.marked = self.orders.send(Order::Mark).is_ok();
-    }
-
-    /// The engine exactly as it was at its mark; `None` if it has none, or cannot go back.
-    pub fn rewound(self) -> Option<Self> {
-        self.meter.clear();
-        (self.marked && self.meter.can_rewind() && self.orders.send(Order::Rewind).is_ok()).then_some(self)
+        Self { requests, replies, meter }
     }
 
     pub fn ask(&self, request: &Value, caps: Caps, cancel: &Cancel) -> Answer {
         self.meter.grant(caps);
         let started = Instant::now();
         let mut reply = None;
-        let mut waiting = self.orders.send(Order::Run(request.to_string())).is_ok();
+        let mut waiting = self.requests.send(request.to_string()).is_ok();
         while waiting {
             match self.replies.recv_timeout(Duration::from_millis(10)) {
                 Ok(text) if text.len() > MAX_REPLY_BYTES => self.meter.stop(Halt::Memory),
@@ -101,12 +75,11 @@ impl Engine {
 fn serve(
     modules: &Modules,
     config: Arc<Value>,
-    inbox: &Receiver<Order>,
+    inbox: &Receiver<String>,
     outbox: &Sender<String>,
 ) -> rquickjs::Result<()> {
     let meter = &modules.meter;
-    let heap = Heap::new(meter.clone());
-    let runtime = Runtime::new_with_alloc(heap.clone())?;
+    let runtime = Runtime::new_with_alloc(Heap::new(meter.clone()))?;
     runtime.set_max_stack_size(SCRIPT_STACK);
     runtime.set_loader(modules.clone(), modules.clone());
     let polled = meter.clone();
@@ -115,42 +88,28 @@ fn serve(
         let mut options = EvalOptions::default();
         options.filename = Some(HOST.to_owned());
         let install: Function<'_> = ctx.eval_with_options(PRELUDE, options)?;
-        let natives = natives(&ctx, modules, config)?;
-        let host: Object<'_> = install.call((natives.clone(),))?;
+        let host: Object<'_> = install.call((natives(&ctx, modules, config)?,))?;
         let (start, advance): (Function<'_>, Function<'_>) = (host.get("start")?, host.get("advance")?);
-        let run = |request: String| -> rquickjs::Result<Option<String>> {
+        for request in inbox {
             start.call::<_, ()>((request,))?;
-            loop {
-                while ctx.drain_jobs().is_err() && !meter.is_stopped() {
-                    // rquickjs holds on to what a job throws, outside the heap.
-                    meter.retire();
-                }
+            let reply = loop {
+                while ctx.drain_jobs().is_err() && !meter.is_stopped() {}
                 if meter.is_stopped() {
-                    return Ok(None);
+                    return Ok(());
                 }
-                if let Some(reply) = advance.call(())? {
-                    return Ok(Some(reply));
+                if let Some(reply) = advance.call::<_, Option<String>>(())? {
+                    break reply;
                 }
-            }
-        };
-        for order in inbox {
-            match order {
-                Order::Run(request) => {
-                    if run(request)?.is_none_or(|reply| outbox.send(reply).is_err()) {
-                        break;
-                    }
-                }
-                Order::Mark => heap.mark(),
-                // SAFETY: Rust keeps no JavaScript value from a `run`, or else the engine is retired or stopped and
-                // gets no such order. The engine's only Rust values are the functions of `natives`, held to the end.
-                Order::Rewind => unsafe { heap.rewind() },
+            };
+            if outbox.send(reply).is_err() {
+                break;
             }
         }
         Ok(())
     })
 }
 
-/// All that the engine's own JavaScript can ask of the studio. These take and give only plain data: see [`Heap::rewind`].
+/// All that the engine's own JavaScript can ask of the studio.
 fn natives<'js>(ctx: &Ctx<'js>, modules: &Modules, config: Arc<Value>) -> rquickjs::Result<Object<'js>> {
     let natives = Object::new(ctx.clone())?;
     let (found, needs, reads) = (modules.clone(), modules.meter.clone(), modules.meter.clone());

@@ -85,15 +85,16 @@
   };
 
   // Tells the studio which fields a handler looks at: another call that agrees on those has the same result.
-  const traps = {};
-  for (const name of ["get", "set", "has", "deleteProperty", "defineProperty", "getOwnPropertyDescriptor", "ownKeys"]) {
-    traps[name] = function (value, key, third, fourth) {
-      if (typeof key !== "symbol" && !this.seen.has(key)) this.seen.add(key), natives.read(this.index, key);
-      if (this.unknown.includes(key) && !(key in value)) natives.need(key);
-      return Reflect[name](value, key, third, fourth);
+  const watched = (value, index, unknown) => {
+    const seen = new Set();
+    const see = (key) => {
+      if (typeof key !== "symbol" && !seen.has(key)) seen.add(key), natives.read(index, key);
+      if (unknown.includes(key) && !(key in value)) natives.need(key);
     };
-  }
-  const watched = (value, index, unknown) => new Proxy(value, { __proto__: traps, seen: new Set(), index, unknown });
+    const traps = ["get", "set", "has", "deleteProperty", "defineProperty", "getOwnPropertyDescriptor", "ownKeys"];
+    const trap = (name) => [name, (...args) => (see(args[1]), Reflect[name](...args))];
+    return new Proxy(value, Object.fromEntries(traps.map(trap)));
+  };
 
   const call = async ({ script, slot, args, sync, unknown }, reply) => {
     const before = stringify(args);

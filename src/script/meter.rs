@@ -2,8 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
+
+use rquickjs::allocator::{Allocator, RustAllocator};
 
 use crate::text::Msg;
 
@@ -65,8 +67,7 @@ pub struct Meter {
     steps_left: AtomicUsize,
     bytes_allowed: AtomicUsize,
     stopped: AtomicBool,
-    retired: AtomicBool,
-    halt: Mutex<Option<Halt>>,
+    halt: OnceLock<Halt>,
     reads: Mutex<Vec<Read>>,
 }
 
@@ -79,12 +80,7 @@ impl Meter {
 
     /// The run no longer counts, but goes on: a script that is loading may still show what it registers.
     pub fn spoil(&self, halt: Halt) {
-        locked(&self.halt).get_or_insert(halt);
-    }
-
-    /// Forgets what spoilt the last run.
-    pub fn clear(&self) {
-        *locked(&self.halt) = None;
+        self.halt.get_or_init(|| halt);
     }
 
     pub fn stop(&self, halt: Halt) {
@@ -96,17 +92,8 @@ impl Meter {
         self.stopped.load(Relaxed)
     }
 
-    /// The engine may finish its firing, but cannot be rewound for another.
-    pub fn retire(&self) {
-        self.retired.store(true, Relaxed);
-    }
-
-    pub fn can_rewind(&self) -> bool {
-        !self.is_stopped() && !self.retired.load(Relaxed)
-    }
-
     pub fn halt(&self) -> Option<Halt> {
-        locked(&self.halt).clone()
+        self.halt.get().cloned()
     }
 
     /// Whether the engine must stop now.
@@ -117,21 +104,78 @@ impl Meter {
         self.is_stopped()
     }
 
-    /// Whether the heap may grow by `size` from `used`. Once a script is stopped only small blocks are granted, which
-    /// the engine needs to unwind.
-    pub fn admits(&self, used: usize, size: usize) -> bool {
-        let wanted = used.saturating_add(size);
-        if wanted > self.bytes_allowed.load(Relaxed) {
-            self.stop(Halt::Memory);
-        }
-        !self.is_stopped() || (size <= 4096 && wanted < 2 * Caps::FULL.bytes)
-    }
-
     pub fn reads(&self) -> MutexGuard<'_, Vec<Read>> {
-        locked(&self.reads)
+        self.reads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// Caps the engine's memory. QuickJS's own limit is an error that a script can catch and hide.
+pub struct Heap {
+    meter: Arc<Meter>,
+    used: usize,
+}
+
+impl Heap {
+    pub fn new(meter: Arc<Meter>) -> Self {
+        Self { meter, used: 0 }
+    }
+
+    /// Once a script is stopped only small blocks are granted, which the engine needs to unwind.
+    fn admits(&self, size: usize) -> bool {
+        let (wanted, allowed) = (self.used.saturating_add(size), self.meter.bytes_allowed.load(Relaxed));
+        if wanted > allowed {
+            self.meter.stop(Halt::Memory);
+        }
+        !self.meter.is_stopped() || (size <= 4096 && wanted < 2 * Caps::FULL.bytes)
+    }
+
+    fn counted(&mut self, block: *mut u8) -> *mut u8 {
+        if !block.is_null() {
+            // SAFETY: the callers pass a block that `RustAllocator` has just returned.
+            self.used += unsafe { RustAllocator::usable_size(block) };
+        }
+        block
+    }
+}
+
+// SAFETY: every block comes from `RustAllocator` and goes back to it unchanged; this only counts and refuses.
+unsafe impl Allocator for Heap {
+    fn alloc(&mut self, size: usize) -> *mut u8 {
+        if self.admits(size) { self.counted(RustAllocator.alloc(size)) } else { std::ptr::null_mut() }
+    }
+
+    fn calloc(&mut self, count: usize, size: usize) -> *mut u8 {
+        let admitted = self.admits(count.saturating_mul(size));
+        if admitted { self.counted(RustAllocator.calloc(count, size)) } else { std::ptr::null_mut() }
+    }
+
+    unsafe fn dealloc(&mut self, block: *mut u8) {
+        // SAFETY: the caller passes a live block of this allocator.
+        unsafe {
+            self.used -= RustAllocator::usable_size(block);
+            RustAllocator.dealloc(block);
+        }
+    }
+
+    unsafe fn realloc(&mut self, block: *mut u8, size: usize) -> *mut u8 {
+        if block.is_null() {
+            return self.alloc(size);
+        }
+        // SAFETY: the caller passes a live block of this allocator.
+        let old = unsafe { RustAllocator::usable_size(block) };
+        if !self.admits(size.saturating_sub(old)) {
+            return std::ptr::null_mut();
+        }
+        // SAFETY: as above.
+        let moved = unsafe { RustAllocator.realloc(block, size) };
+        if !moved.is_null() {
+            self.used -= old;
+        }
+        self.counted(moved)
+    }
+
+    unsafe fn usable_size(block: *mut u8) -> usize {
+        // SAFETY: the caller passes a live block of this allocator.
+        unsafe { RustAllocator::usable_size(block) }
+    }
 }

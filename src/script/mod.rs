@@ -6,7 +6,6 @@ mod chain;
 mod controls;
 mod engine;
 mod entry;
-mod heap;
 mod meter;
 mod mistakes;
 mod modules;

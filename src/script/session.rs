@@ -1,15 +1,14 @@
-//! The calls of one firing. Each firing finds its scripts as they were when just loaded, and repeats no work already done.
+//! The calls of one firing. Each firing starts from freshly loaded scripts, and repeats no work already done.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::engine::{Answer, Engine};
-use super::meter::{Caps, Halt, Read, locked};
-use super::{Hook, Scripts, State};
+use super::meter::{Caps, Halt, Read};
+use super::{Hook, Scripts};
 use crate::model::Cancel;
 
 /// The times and chances at which a handler that looks at the clock or draws a number is tried: a Wednesday noon,
@@ -20,7 +19,6 @@ pub const MOMENTS: [(u64, f64); 4] =
 /// After this many runaways a handler gets [`Caps::SHORT`].
 const PATIENCE: usize = 3;
 const MAX_REMEMBERED: usize = 20_000;
-const MAX_IDLE_ENGINES: usize = 8;
 
 pub fn moment(index: usize) -> Value {
     json!({ "now": MOMENTS[index].0, "chance": MOMENTS[index].1 })
@@ -47,15 +45,7 @@ pub struct Reply {
 
 pub type Outcome = Arc<Result<Reply, Halt>>;
 
-/// What a firing starts from: the scripts of its chain, loaded in order at one of the [`MOMENTS`].
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Start {
-    scripts: Vec<usize>,
-    moment: usize,
-}
-
-/// The earlier calls of the firing, as the number of the last one's outcome; the script; its handler; the number of
-/// the firing's [`Start`].
+/// The earlier calls of the firing, as the number of the last one's outcome; the script; its handler; the moment.
 type Situation = (usize, usize, usize, usize);
 
 #[derive(Default)]
@@ -67,9 +57,6 @@ struct Remembered {
     outcomes: FxHashMap<Situation, FxHashMap<Vec<Read>, ByValues>>,
     count: usize,
     runaways: FxHashMap<(usize, usize), usize>,
-    starts: FxHashMap<Start, usize>,
-    /// Engines that stand at a numbered start, the longest unused first.
-    idle: VecDeque<(usize, Engine)>,
 }
 
 type ByValues = FxHashMap<String, (usize, Outcome)>;
@@ -84,27 +71,7 @@ fn values_of(reads: &[Read], args: &[Value]) -> String {
 
 impl Memo {
     fn lock(&self) -> MutexGuard<'_, Remembered> {
-        locked(&self.0)
-    }
-
-    fn number(&self, start: &Start) -> usize {
-        let starts = &mut self.lock().starts;
-        let next = starts.len();
-        *starts.entry(start.clone()).or_insert(next)
-    }
-
-    fn take_engine(&self, start: usize) -> Option<Engine> {
-        let idle = &mut self.lock().idle;
-        let index = idle.iter().position(|(at, _)| *at == start)?;
-        idle.remove(index).map(|(_, engine)| engine)
-    }
-
-    fn keep_engine(&self, start: usize, engine: Engine) {
-        let idle = &mut self.lock().idle;
-        if idle.len() == MAX_IDLE_ENGINES {
-            idle.pop_front();
-        }
-        idle.push_back((start, engine));
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn recall(&self, situation: Situation, args: &[Value]) -> Option<(usize, Outcome)> {
@@ -144,8 +111,7 @@ pub struct Call<'a> {
 pub struct Session<'a> {
     scripts: &'a Scripts,
     cancel: &'a Cancel,
-    start: Start,
-    start_number: usize,
+    moment: usize,
     engine: Option<Engine>,
     loaded: FxHashSet<usize>,
     /// Calls answered from memory. The engine makes up for them before its next, for the state that they leave.
@@ -154,18 +120,15 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(scripts: &'a Scripts, chain: impl Iterator<Item = &'a Hook>, moment: usize, cancel: &'a Cancel) -> Self {
-        let runnable = chain.map(|hook| hook.script).filter(|script| matches!(scripts.states[*script], State::Loaded));
-        let start = Start { scripts: Vec::from_iter(BTreeSet::from_iter(runnable)), moment };
-        let (start_number, loaded) = (scripts.memo.number(&start), FxHashSet::default());
-        Self { scripts, cancel, start, start_number, engine: None, loaded, owed: Vec::new(), history: 0 }
+    pub fn new(scripts: &'a Scripts, moment: usize, cancel: &'a Cancel) -> Self {
+        Self { scripts, cancel, moment, engine: None, loaded: FxHashSet::default(), owed: Vec::new(), history: 0 }
     }
 
     pub fn call(&mut self, call: Call<'a>) -> Outcome {
         if self.cancel.is_cancelled() {
             return Arc::new(Err(Halt::Cancelled));
         }
-        let situation = (self.history, call.hook.script, call.hook.slot, self.start_number);
+        let situation = (self.history, call.hook.script, call.hook.slot, self.moment);
         let outcome;
         if let Some(known) = self.scripts.memo.recall(situation, &call.args) {
             (self.history, outcome) = known;
@@ -173,7 +136,7 @@ impl<'a> Session<'a> {
         } else {
             let failed = std::mem::take(&mut self.owed).iter().find_map(|owed| self.ask(owed, Caps::FULL).halt);
             let answer = match failed {
-                Some(halt) => halt.into(),
+                Some(halt) => Answer { reply: None, halt: Some(halt), reads: Vec::new() },
                 None => self.ask(&call, self.scripts.memo.caps(call.hook)),
             };
             outcome = Arc::new(self.read(&answer, &call));
@@ -182,54 +145,20 @@ impl<'a> Session<'a> {
             }
         }
         if outcome.is_err() {
-            self.reset();
+            *self = Self::new(self.scripts, self.moment, self.cancel);
         }
         outcome
     }
 
-    /// Goes back to the start, and leaves the engine for whichever firing needs it next.
-    fn reset(&mut self) {
-        if let Some(engine) = self.engine.take().and_then(Engine::rewound) {
-            self.scripts.memo.keep_engine(self.start_number, engine);
-        }
-        self.loaded.clear();
-        self.owed.clear();
-        self.history = 0;
-    }
-
-    fn load(&self, engine: &Engine, script: usize) -> Option<Halt> {
-        engine.ask(&self.scripts.entries[script].request(script, self.start.moment), Caps::FULL, self.cancel).halt
-    }
-
-    /// An engine that stands at the start.
-    fn prepare(&self) -> Result<Engine, Halt> {
-        if let Some(engine) = self.scripts.memo.take_engine(self.start_number) {
-            return Ok(engine);
-        }
-        let mut engine = Engine::start(&self.scripts.host);
-        self.start.scripts.iter().find_map(|script| self.load(&engine, *script)).map_or(Ok(()), Err)?;
-        engine.mark();
-        Ok(engine)
-    }
-
     fn ask(&mut self, call: &Call<'_>, caps: Caps) -> Answer {
-        if self.engine.is_none() {
-            match self.prepare() {
-                Ok(engine) => {
-                    self.engine = Some(engine);
-                    self.loaded.extend(&self.start.scripts);
-                }
-                Err(halt @ (Halt::Cancelled | Halt::Engine(_))) => return halt.into(),
-                // Each script is then loaded as its turn comes, so that only the one at fault is not run.
-                Err(_) => {}
-            }
-        }
-        let engine = self.engine.take().unwrap_or_else(|| Engine::start(&self.scripts.host));
+        let engine = self.engine.get_or_insert_with(|| Engine::start(&self.scripts.host));
         let Hook { script, slot, .. } = *call.hook;
-        if self.loaded.insert(script)
-            && let Some(halt) = self.load(&engine, script)
-        {
-            return halt.into();
+        if self.loaded.insert(script) {
+            let loading =
+                engine.ask(&self.scripts.entries[script].request(script, self.moment), Caps::FULL, self.cancel);
+            if loading.halt.is_some() {
+                return loading;
+            }
         }
         let request = json!({
             "script": script,
@@ -238,9 +167,9 @@ impl<'a> Session<'a> {
             "timeout": call.timeout_ms,
             "sync": call.sync,
             "unknown": call.unknown,
-            "moment": moment(self.start.moment),
+            "moment": moment(self.moment),
         });
-        self.engine.insert(engine).ask(&request, caps, self.cancel)
+        engine.ask(&request, caps, self.cancel)
     }
 
     fn read(&self, answer: &Answer, call: &Call<'_>) -> Result<Reply, Halt> {
@@ -251,11 +180,5 @@ impl<'a> Session<'a> {
             Reply { pending: true, .. } if call.timeout_ms.is_none() => Err(Halt::Stalled),
             _ => Ok(reply),
         }
-    }
-}
-
-impl Drop for Session<'_> {
-    fn drop(&mut self) {
-        self.reset();
     }
 }
