@@ -72,11 +72,8 @@ impl Cx {
         // A file that is being typed may not parse, and its secrets must stay masked meanwhile.
         self.secrets = Arc::new(Secrets::of(&project).and(&self.secrets));
         self.agents = project.policy.agents();
-        let old = (std::mem::replace(&mut self.project, project), std::mem::take(&mut self.columns));
-        (self.revision, self.findings_are_current) = (fresh(), false);
+        (self.project, self.revision, self.findings_are_current) = (project, fresh(), false);
         self.select(self.wanted.clone());
-        // Freeing a large project takes milliseconds. If no thread can be had, it is freed here.
-        drop(std::thread::Builder::new().spawn(move || drop(old)));
     }
 
     pub fn select(&mut self, wanted: Subject) {
