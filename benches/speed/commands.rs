@@ -11,7 +11,7 @@ pub const NAMES: [&str; 8] = ["check", "tools", "explain", "query", "verify", "d
 const AGENT: &str = "agent-0";
 const QUERIES: usize = 100;
 /// What takes this long on the large project is not tried on the tenfold one, and counts as a miss there.
-const HOPELESS_MS: f64 = 600.0;
+const HOPELESS_MS: f64 = 450.0;
 
 pub fn run(filter: &Filter, report: &mut Report) {
     let names: Vec<&str> = NAMES.into_iter().filter(|name| filter.admits(name)).collect();

@@ -38,7 +38,11 @@ impl Report {
     /// How many times a figure of the large project is that of the tenfold one.
     pub fn growth(&mut self, target: &'static str, [large, tenfold]: [f64; 2], output_growth: f64) -> String {
         let growth = tenfold / large;
-        self.judge(target, growth <= 1.2 * output_growth.max(10.0), number(growth))
+        self.judge(
+            target,
+            growth <= 1.2 * output_growth.max(10.0),
+            if growth.is_finite() { format!("{growth:.1}") } else { number(growth) },
+        )
     }
 
     pub fn end(self) {

@@ -16,7 +16,7 @@ use crate::meter::{cost, median, thread_ms};
 use crate::report::{Report, heading, number, row};
 
 pub const FLAG: &str = "--views";
-const ENOUGH: Duration = Duration::from_secs(3);
+const ENOUGH: Duration = Duration::from_secs(2);
 const FRAME_LIMIT: f64 = 8.0;
 const FOLLOW_LIMIT: f64 = 100.0;
 
@@ -40,7 +40,8 @@ const EDITS: [&str; 5] = ["Open", "Form edit", "Keystroke", "Findings follow", "
 type Figures = BTreeMap<String, f64>;
 
 pub fn run(filter: &Filter, report: &mut Report) {
-    let measured: Vec<(Case, Figures)> = filter.cases().into_iter().map(|case| (case, measure(case))).collect();
+    let cases = filter.cases().into_iter().filter(|case| case.size != "tenfold").chain(filter.cases_of("tenfold"));
+    let measured: Vec<(Case, Figures)> = cases.map(|case| (case, measure(case))).collect();
     let get = |figures: &Figures, name: &str| figures.get(name).copied().unwrap_or(f64::INFINITY);
 
     heading("Edits: ms", ["Project"].into_iter().chain(EDITS));

@@ -64,7 +64,7 @@ pub fn run(filter: &Filter, report: &mut Report) {
     };
     let title = format!("The window: peak MB above an empty window's {floor:.0}");
     heading(&title, ["Project", "Open", "After every tab", "Idle: ms of CPU in 1 s"]);
-    for case in filter.cases().into_iter().filter(|case| case.size == "large") {
+    for case in filter.cases_of("large") {
         let sandbox = case.on_disk();
         let window = display.launch(studio(&sandbox));
         window.settle();
