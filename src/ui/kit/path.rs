@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Context, Ui};
+use eframe::egui::{Context, Ui, vec2};
 
-use super::{Icon, Job, add_input, bar, button, entered, font, note, text_input};
+use super::{GAP, Icon, Job, ROW, button, elided, entered, font, note, text_input};
 use crate::model::Tone;
 
 /// Where there is no system dialog, asking for one looks like a Cancel that no hand could press so soon.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(250);
+/// The gap, and the Browse button without its text.
+const BESIDE_FIELD: f32 = GAP + 41.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Wanted {
@@ -58,12 +60,15 @@ impl PathField {
     /// Returns whether a path was just entered or picked.
     pub fn show(&mut self, ui: &mut Ui, name: &str) -> bool {
         let idle = self.picking.is_none();
-        let (field, browse) = bar(
-            ui,
-            |ui| add_input(ui, text_input(&mut self.text, name).font(font::CODE), name),
-            |ui| button(t!("kit-browse")).icon(Icon::FolderOpen).enabled(idle).clicked(ui),
-        );
-        // While a dialog is first measured, the field and the button have each other's ids.
+        // The field is made first, so that Tab reaches it first.
+        let row = |ui: &mut Ui| {
+            let browse = t!("kit-browse");
+            let room = vec2(ui.available_width() - elided(ui, &browse, font::BODY, f32::MAX).size().x - BESIDE_FIELD, ROW);
+            let field = ui.add_sized(room, text_input(&mut self.text, name).font(font::CODE)).accessible_name(name);
+            (field, button(browse).icon(Icon::FolderOpen).enabled(idle).clicked(ui))
+        };
+        let (field, browse) = ui.horizontal(row).inner;
+        // A dialog's first pass only measures it.
         if !ui.is_sizing_pass() && std::mem::take(&mut self.grab_focus) {
             field.request_focus();
         }

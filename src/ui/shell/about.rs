@@ -31,7 +31,7 @@ pub fn about(ui: &Ui) -> bool {
         logo(ui, 56.0);
         kit::paragraph(ui, t!("start-tagline"));
         for dialect in crate::dialect::ALL {
-            kit::bar(ui, |ui| ui.label(kit::code(dialect.id)), |ui| ui.label(kit::muted(dialect.runtime)));
+            kit::bar(ui, |ui| ui.label(kit::code(dialect.id)), |ui| ui.label(kit::muted(tr(&dialect.holds_for()))));
         }
         kit::paragraph(ui, kit::small(t!("about-licences")));
     })
