@@ -48,6 +48,8 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
         }
     }
     out.finish()?;
+    // The process is about to end. `before` is still dropped, since that waits for git.
+    std::mem::forget(after);
     Ok(found.pass())
 }
 

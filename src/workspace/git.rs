@@ -22,15 +22,21 @@ impl Snapshot {
     pub fn of_revision(folder: &Path, revision: &str, machine: Machine) -> Result<Self, Msg> {
         let folder = Self::of_folder(folder, Machine::default())?.folder(Root::Project).to_owned();
         let name = folder.display().to_string();
-        let top = rev_parse(&folder, &["--show-toplevel"])?;
-        let top = top.map_err(|cause| msg!("git-no-repository", folder = &name, cause = cause))?;
-        let prefix = rev_parse(&folder, &["--show-prefix"])?.unwrap_or_default();
-        let find = |object: &str| {
-            rev_parse(&folder, &["--verify", "--quiet", "--end-of-options", object])?
-                .map_err(|_| msg!("git-no-revision", revision = revision, folder = &name))
-        };
-        let tree = find(&format!("{}^{{tree}}", find(revision)?))?;
-        let objects = Mutex::new(Objects::start(&folder).map_err(|error| not_started(&error))?);
+        let place = git(&folder).args(["rev-parse", "--show-toplevel", "--show-prefix"]).output();
+        let place = place.map_err(|error| not_started(&error))?;
+        if !place.status.success() {
+            let complaint = String::from_utf8_lossy(&place.stderr);
+            return Err(msg!("git-no-repository", folder = name, cause = complaint.lines().next().unwrap_or_default()));
+        }
+        let place = String::from_utf8_lossy(&place.stdout);
+        let mut lines = place.lines();
+        let (top, prefix) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default().to_owned());
+
+        let mut objects = Objects::start(&folder).map_err(|error| not_started(&error))?;
+        // In two steps, since a name such as `:/words` would take the suffix for more words.
+        let tree = objects.object(revision).and_then(|(id, _)| objects.object(&format!("{id}^{{tree}}")));
+        let (tree, _) = tree.map_err(|_| msg!("git-no-revision", revision = revision, folder = &name))?;
+        let objects = Mutex::new(objects);
         Ok(Self::new(Arc::new(Revision { top: top.into(), prefix, tree, objects }), folder, machine))
     }
 }
@@ -47,13 +53,6 @@ fn git(folder: &Path) -> Command {
 
 fn not_started(error: &io::Error) -> Msg {
     msg!("git-missing", cause = error.to_string())
-}
-
-/// The inner result is git's answer, or the first line of its complaint.
-fn rev_parse(folder: &Path, args: &[&str]) -> Result<Result<String, String>, Msg> {
-    let output = git(folder).arg("rev-parse").args(args).output().map_err(|error| not_started(&error))?;
-    let line = |bytes: &[u8]| String::from_utf8_lossy(bytes).lines().next().unwrap_or_default().to_owned();
-    Ok(if output.status.success() { Ok(line(&output.stdout)) } else { Err(line(&output.stderr)) })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,11 +82,22 @@ impl Objects {
     }
 
     fn bytes(&mut self, id: &str) -> io::Result<Vec<u8>> {
-        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(format!("{id}\n").as_bytes())?;
+        self.object(id).map(|(_, bytes)| bytes)
+    }
+
+    /// The id and contents of the object that git knows by this name.
+    fn object(&mut self, name: &str) -> io::Result<(String, Vec<u8>)> {
+        let missing = || io::Error::other(format!("git has no object {name}"));
+        if name.contains('\n') {
+            return Err(missing());
+        }
+        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(format!("{name}\n").as_bytes())?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
-        let size: Option<u64> = header.split_whitespace().nth(2).and_then(|size| size.parse().ok());
-        let size = size.ok_or_else(|| io::Error::other(format!("git has no object {id}")))?;
+        // `ID TYPE SIZE`, or the name and a word of complaint.
+        let (described, size) = header.trim_end().rsplit_once(' ').ok_or_else(missing)?;
+        let size: u64 = size.parse().map_err(|_| missing())?;
+        let id = described.split(' ').next().unwrap_or_default().to_owned();
         // A line end follows the contents.
         let mut contents = self.answers.by_ref().take(size + 1);
         if size > MAX_FILE_BYTES {
@@ -97,7 +107,7 @@ impl Objects {
         let mut bytes = vec![0; size as usize + 1];
         contents.read_exact(&mut bytes)?;
         bytes.pop();
-        Ok(bytes)
+        Ok((id, bytes))
     }
 
     /// Each entry of a tree object is `MODE NAME\0` and then an id in binary.
