@@ -63,7 +63,8 @@ impl PathField {
         // The field is made first, so that Tab reaches it first.
         let row = |ui: &mut Ui| {
             let browse = t!("kit-browse");
-            let room = vec2(ui.available_width() - elided(ui, &browse, font::BODY, f32::MAX).size().x - BESIDE_FIELD, ROW);
+            let room =
+                vec2(ui.available_width() - elided(ui, &browse, font::BODY, f32::MAX).size().x - BESIDE_FIELD, ROW);
             let field = ui.add_sized(room, text_input(&mut self.text, name).font(font::CODE)).accessible_name(name);
             (field, button(browse).icon(Icon::FolderOpen).enabled(idle).clicked(ui))
         };
