@@ -4,20 +4,18 @@ use std::collections::HashMap;
 
 use eframe::egui::{Popup, PopupCloseBehavior, Ui};
 
-use crate::model::{Intent, Subject, Tone};
+use crate::model::{Cancel, Intent, Subject, Tone};
 use crate::text::Msg;
-use crate::ui::kit::{self, Icon, Memo, tr};
+use crate::ui::kit::{self, Derived, Icon, Memo, tr};
 use crate::ui::{Command, Cx, Request, request, send};
-
-/// Counting the tools of this many rows fits a frame in any project; the others follow in the next.
-const COUNTS_IN_A_FRAME: usize = 8;
 
 #[derive(Default)]
 pub struct Sidebar {
     sought: String,
     /// Indices into the tree.
     found: Memo<(u64, String), Vec<usize>>,
-    counts: HashMap<Subject, (u64, String)>,
+    /// How many tools each agent in sight has.
+    counts: Derived<(u64, Vec<Subject>), HashMap<Subject, String>>,
     shown_selection: Option<usize>,
     in_sight: std::ops::Range<usize>,
 }
@@ -53,24 +51,26 @@ impl Sidebar {
         {
             area = area.vertical_scroll_offset(place.saturating_sub(3) as f32 * (kit::ROW + 1.0));
         }
-        let (mut budget, mut first) = (COUNTS_IN_A_FRAME, None);
+        let was_in_sight = self.in_sight.clone();
+        let around = found.iter().take(was_in_sight.end + 1).skip(was_in_sight.start);
+        let subjects: Vec<Subject> = around.map(|index| cx.agents[*index].subject.clone()).collect();
+        let counts = self.counts.get(ui, (cx.revision, subjects.clone()), || {
+            let policy = cx.project.policy.clone();
+            let count = move |subject: Subject| {
+                let tools = policy.tools(&subject);
+                (subject, format!("{}{}", tools.effective().count(), if tools.unbounded { "+" } else { "" }))
+            };
+            move |cancel: &Cancel| subjects.into_iter().take_while(|_| !cancel.is_cancelled()).map(count).collect()
+        });
+        let mut first = None;
         kit::rows(ui, area, found.len(), |ui, place| {
             self.in_sight = *first.get_or_insert(place)..place;
             let node = &cx.agents[found[place]];
-            let (counted_at, count) = self.counts.entry(node.subject.clone()).or_insert((u64::MAX, String::new()));
-            if *counted_at != cx.revision && budget == 0 {
-                ui.request_repaint();
-            } else if *counted_at != cx.revision {
-                let tools = cx.project.policy.tools(&node.subject);
-                *count = format!("{}{}", tools.effective().count(), if tools.unbounded { "+" } else { "" });
-                (*counted_at, budget) = (cx.revision, budget - 1);
-            }
-            let row = kit::row(tr(&node.label))
-                .indent(node.indent)
-                .trailing(&*count)
-                .selected(selection == Some(found[place]));
+            let count = counts.and_then(|counts| counts.get(&node.subject)).map_or("", String::as_str);
+            let row =
+                kit::row(tr(&node.label)).indent(node.indent).trailing(count).selected(selection == Some(found[place]));
             let mut response = (if node.indent == 0 { row.font(kit::font::bold(13.0)) } else { row }).show(ui);
-            response = response.on_hover_text(t!("agents-tool-count", count = &*count));
+            response = response.on_hover_text(t!("agents-tool-count", count = count));
             if let Some(note) = &node.note {
                 response = response.on_hover_text(tr(note));
             }
@@ -83,6 +83,9 @@ impl Sidebar {
                 commands(ui, &offered[..if node.editable { 3 } else { 1 }], Some(&node.subject))
             });
         });
+        if self.in_sight != was_in_sight {
+            ui.request_repaint();
+        }
     }
 }
 
