@@ -32,7 +32,7 @@ pub fn run(filter: &Filter, report: &mut Report) {
             let (running, played) = thread_ms(|| {
                 let saved = Saved::read(&project.files);
                 let cases = saved.scenarios.iter().map(|it| Case { scenario: it.scenario.clone(), ..Case::default() });
-                cases.filter_map(|case| scenarios::check(&project, case, &Run::default()).result).count()
+                cases.filter_map(|case| scenarios::check(&project, case, &Run::default().briefly()).result).count()
             });
             assert_eq!(played, COUNT, "{:?}", Saved::read(&project.files).problems.first());
             [loading, running]

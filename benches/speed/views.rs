@@ -17,6 +17,7 @@ use crate::report::{Report, heading, number, row};
 
 pub const FLAG: &str = "--views";
 const ENOUGH: Duration = Duration::from_secs(2);
+const EDITS_TIMED: usize = 5;
 const FRAME_LIMIT: f64 = 8.0;
 const FOLLOW_LIMIT: f64 = 100.0;
 
@@ -132,29 +133,41 @@ pub fn work() {
     edit_in_form(&mut window);
 }
 
-/// Comes last, since the edit may be left waiting for the user's word.
 fn edit_in_form(window: &mut Driver) {
     window.request(Request::Command(Command::Show(Tab::Layers)));
-    window.rest();
-    let (removal, _) = entry_of_longest_list(window);
+    let edit = |_| {
+        window.rest();
+        let (removal, _) = entry_of_longest_list(window);
+        let ms = shown(window, Request::Edit(Proposal::new(Msg::default(), removal)));
+        window.rest();
+        // The edit may be waiting for the user's word.
+        window.press(Key::Escape);
+        ms
+    };
+    tell("Form edit", median((0..EDITS_TIMED).map(edit)));
+}
+
+/// The frame that takes an edit, and the one that shows it.
+fn shown(window: &mut Driver, edit: Request) -> f64 {
+    let revision = window.cx().revision;
     window.take_frames();
-    window.request(Request::Edit(Proposal::new(Msg::default(), removal)));
+    window.request(edit);
     window.frame([]);
-    tell("Form edit", window.take_frames().iter().sum());
+    assert_ne!(window.cx().revision, revision, "the edit was not taken");
+    window.take_frames().iter().sum()
 }
 
 fn type_in_source(window: &mut Driver, place: &Location) {
     window.request(Request::Reveal(place.clone()));
-    window.rest();
-    window.take_frames();
-    let (began, revision) = (Instant::now(), window.cx().revision);
-    window.request(keystroke(place));
-    window.frame([]);
-    assert_ne!(window.cx().revision, revision, "the keystroke was not taken");
-    tell("Keystroke", window.take_frames().iter().sum());
-    if window.work_until(|cx| cx.findings_are_current) {
-        tell("Findings follow", began.elapsed().as_secs_f64() * 1e3);
-    }
+    let edit = |_| {
+        window.rest();
+        let (began, ms) = (Instant::now(), shown(window, keystroke(place)));
+        let followed = window.work_until(|cx| cx.findings_are_current);
+        (ms, if followed { began.elapsed().as_secs_f64() * 1e3 } else { f64::INFINITY })
+    };
+    let (edits, findings): (Vec<f64>, Vec<f64>) = (0..EDITS_TIMED).map(edit).unzip();
+    tell("Keystroke", median(edits));
+    Some(median(findings)).filter(|ms| ms.is_finite()).into_iter().for_each(|ms| tell("Findings follow", ms));
     window.rest();
 }
 
@@ -163,12 +176,12 @@ fn entry_of_longest_list(window: &Driver) -> (Intent, Location) {
     let fields = window.cx().columns.iter().flat_map(|column| &column.sections).flat_map(|section| &section.fields);
     let lists = fields.filter(|field| field.locked.is_none()).filter_map(|field| match &field.control {
         Control::List(list) => {
-            Some((&field.key, list.items.iter().rfind(|item| item.location.is_some())?, list.items.len()))
+            Some((&field.key, list.items.iter().rfind(|item| item.location.is_some())?, list.items.texts().len()))
         }
         _ => None,
     });
     let (key, item, _) = lists.max_by_key(|(.., length)| *length).expect("no list to edit");
-    (Intent::Remove(key.clone(), item.text.to_string()), item.location.clone().unwrap())
+    (Intent::Remove(key.clone(), item.text.to_string()), item.location.unwrap())
 }
 
 /// Types a letter into the middle of the entry.

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Project;
-use crate::model::{Access, Cancel, Control, Intent, Subject, ToolSet};
+use super::pairing::Pairing;
+use crate::model::{Access, Cancel, Control, Intent, List, Subject};
 use crate::text::Msg;
 
 /// The same change of access to the same tools, for one or more agents.
@@ -42,13 +43,14 @@ pub fn side_effects(
         let (old, new) = (before.policy.tools(other), after.policy.tools(other));
         let own = other.agent == subject.agent;
         let mut changed: BTreeMap<(bool, Access), Vec<Arc<str>>> = BTreeMap::new();
-        for (tool, old, new) in pairing.differences(&old, &new) {
-            if !own || asked.as_ref().is_some_and(|asked| !asked.contains(tool)) {
-                changed.entry((new > old, new)).or_default().push(tool.clone());
+        for (tool, [before, after]) in pairing.differences([&old, &new]) {
+            let (before, after) = (before.unwrap_or(old.unnamed()), after.unwrap_or(new.unnamed()));
+            if before != after && (!own || asked.as_ref().is_some_and(|asked| !asked.contains(&tool))) {
+                changed.entry((after > before, after)).or_default().push(tool);
             }
         }
         if old.unbounded != new.unbounded && (!own || asked.is_some()) {
-            changed.entry((old.unbounded, new.access(""))).or_default();
+            changed.entry((old.unbounded, new.unnamed())).or_default();
         }
         for ((narrower, access), tools) in changed {
             groups.entry((narrower, access, tools)).or_default().insert(other.name().to_owned());
@@ -68,12 +70,13 @@ fn asked_tools(projects: [&Project; 2], subject: &Subject, intent: &Intent) -> O
     match intent {
         Intent::Place { tool, .. } => Some([tool.as_str().into()].into()),
         Intent::Add(key, entry) | Intent::Remove(key, entry) => {
-            let sections = projects.iter().flat_map(|project| project.policy.columns(subject)).flat_map(|c| c.sections);
-            let items = sections
-                .flat_map(|section| section.fields)
-                .filter(|field| field.key == *key)
-                .flat_map(|field| if let Control::List(list) = field.control { list.items } else { Vec::new() });
-            let members = items.filter(|item| *item.text == **entry).flat_map(|item| item.tools);
+            let sections = projects.iter().flat_map(|project| project.columns(subject)).flat_map(|c| c.sections);
+            let fields = sections.flat_map(|section| section.fields).filter(|field| field.key == *key);
+            let members = fields.flat_map(|field| {
+                let Control::List(List { items, .. }) = field.control else { return Vec::new() };
+                let same = (0..items.texts().len()).filter(|index| *items.texts()[*index] == **entry);
+                same.flat_map(|index| items.get(index).tools).collect()
+            });
             Some(members.chain([entry.as_str().into()]).collect())
         }
         Intent::All(intents) => {
@@ -81,31 +84,5 @@ fn asked_tools(projects: [&Project; 2], subject: &Subject, intent: &Intent) -> O
             Some(each?.into_iter().flatten().collect())
         }
         _ => None,
-    }
-}
-
-type Names = Arc<[Arc<str>]>;
-
-/// Each name of two tool sets with its index in both. Worked out once, as a policy's sets share their names.
-#[derive(Default)]
-struct Pairing {
-    of: [Names; 2],
-    indices: Vec<(Arc<str>, [Option<usize>; 2])>,
-}
-
-impl Pairing {
-    fn differences(&mut self, old: &ToolSet, new: &ToolSet) -> impl Iterator<Item = (&Arc<str>, Access, Access)> {
-        if !Arc::ptr_eq(&self.of[0], &old.names) || !Arc::ptr_eq(&self.of[1], &new.names) {
-            self.of = [old.names.clone(), new.names.clone()];
-            let names: BTreeSet<&Arc<str>> = old.names.iter().chain(new.names.iter()).collect();
-            let paired = |name: &Arc<str>| (name.clone(), [old, new].map(|set| set.names.binary_search(name).ok()));
-            self.indices = names.into_iter().map(paired).collect();
-        }
-        let unnamed = [old.access(""), new.access("")];
-        self.indices.iter().filter_map(move |(name, [in_old, in_new])| {
-            let before = in_old.map_or(unnamed[0], |index| old.states[index].access);
-            let after = in_new.map_or(unnamed[1], |index| new.states[index].access);
-            (before != after).then_some((name, before, after))
-        })
     }
 }

@@ -3,6 +3,7 @@
 pub mod chain;
 pub mod graph;
 pub mod impact;
+mod pairing;
 mod project;
 pub mod review;
 pub mod scenarios;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::scenarios::follow_rename;
 use crate::dialect::Dialect;
-use crate::model::{Access, Intent, Policy, Query, Question, Run, Subject};
+use crate::model::{Access, Column, Intent, Policy, Query, Question, Run, Subject};
 use crate::text::Msg;
 use crate::workspace::{Edit, Snapshot};
 
@@ -24,7 +24,14 @@ impl Project {
     }
 
     pub fn with(&self, edit: &Edit) -> Result<Self, Msg> {
-        Ok(Self::load(self.dialect, self.files.with(edit)?))
+        Ok(self.on(self.files.with(edit)?))
+    }
+
+    /// The same project with other texts. What an edit left alone need not be worked out again.
+    #[must_use]
+    pub fn on(&self, files: Snapshot) -> Self {
+        let policy = self.policy.successor(&files).unwrap_or_else(|| (self.dialect.load)(&files));
+        Self { dialect: self.dialect, policy, files }
     }
 
     /// The project once the intent is carried out.
@@ -37,6 +44,10 @@ impl Project {
             }
             _ => self.with(&self.policy.plan(&self.files, intent)?),
         }
+    }
+
+    pub fn columns(&self, subject: &Subject) -> [Column; 3] {
+        self.policy.clone().columns(subject)
     }
 
     /// The answer to a query, as `query` prints it.

@@ -80,12 +80,13 @@ fn access_of(decision: Decision) -> Access {
 }
 
 pub fn differences(design: &Design<'_>, reopened: &Project, cancel: &Cancel) -> Result<Vec<Difference>, Msg> {
-    let policy = &*reopened.policy;
     // The project's own tools come from a server or plugin that is not part of the export.
     let offered: Vec<String> =
         design.names().filter(|name| !(design.target.is_built_in)(name)).map(str::to_owned).collect();
+    let offering = Some(&offered).filter(|tools| !tools.is_empty()).and_then(|tools| reopened.policy.offering(tools));
+    let policy = &**offering.as_ref().unwrap_or(&reopened.policy);
     let agents: BTreeSet<String> = policy.agents().into_iter().filter_map(|node| node.subject.agent).collect();
-    let run = Run { cancel: cancel.clone(), ..Run::default() };
+    let run = Run::cancelled_by(cancel).briefly();
     let mut found = Vec::new();
     // The sessions that the target cannot start: what they would have is beside the point.
     let mut unreached = BTreeSet::new();
@@ -97,7 +98,7 @@ pub fn differences(design: &Design<'_>, reopened: &Project, cancel: &Cancel) -> 
             continue;
         }
         let chain: Vec<&str> = seat.chain.iter().map(|agent| design.id(agent)).collect();
-        let subject = policy.resolve(&Subject { mcp: offered.clone(), ..(design.target.subject)(&chain) })?;
+        let subject = policy.resolve(&(design.target.subject)(&chain))?;
         let session = Session { design, policy, seat, tools: policy.tools(&subject), subject, run: &run };
         session.compare_tools(&mut found);
         for lost in session.compare_spawns(&agents, &mut found) {
@@ -128,7 +129,7 @@ impl Session<'_> {
 
     fn compare_tools(&self, found: &mut Vec<Difference>) {
         let (design, seat) = (self.design, self.seat);
-        let present = self.tools.iter().filter(|(_, state)| state.access != Access::Blocked);
+        let present = self.tools.among(self.tools.accesses.open().into_ones());
         let granted: BTreeMap<&str, Access> =
             present.map(|(name, state)| (&**name, self.with_hooks(state.access, name, Value::Null))).collect();
         let differ = |tool: &str, source, target| Difference::new(seat, About::Tool(tool.into()), source, target);
@@ -175,7 +176,8 @@ impl Session<'_> {
         }
         if has_tool {
             let admitted: BTreeSet<&str> = seat.starts.iter().map(|agent| self.design.id(agent)).collect();
-            for id in agents.iter().filter(|id| !admitted.contains(id.as_str())) {
+            let named: Option<BTreeSet<String>> = self.policy.spawn_targets(&self.subject).map(BTreeSet::from_iter);
+            for id in named.as_ref().unwrap_or(agents).iter().filter(|id| !admitted.contains(id.as_str())) {
                 differ(id, Access::Blocked, access(Some(id)));
             }
             differ(UNNAMED, Access::Blocked, access(None));

@@ -26,7 +26,7 @@ pub static TARGET: Target = Target {
     enforces: &["maxConcurrentSubAgents", "maxRuntimeSeconds", "mode", "workspaceAccess", "workspace_mode"],
     reserved: Vec::new,
     usual_names,
-    spelling: |name| (!name.is_empty() && literal(name) == name).then(|| canonical(name)),
+    spelling: |name| (!name.is_empty() && literal(name) == name).then(|| canonical(name).into()),
     is_built_in: |name| CATALOG.core_tools.contains(&name),
     draft,
     subject: |chain| {
@@ -47,7 +47,7 @@ fn usual_names(tool: &str, _server: &str) -> Vec<String> {
         "write_file" | "fs_write" => &["write"],
         "edit_file" => &["edit", "apply_patch"],
         "cred_read" | "secrets_export" => &["secrets"],
-        _ => return vec![canonical(&literal(tool))],
+        _ => return vec![canonical(&literal(tool)).into()],
     };
     names.iter().map(ToString::to_string).collect()
 }

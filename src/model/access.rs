@@ -1,7 +1,5 @@
 //! Which tools a session has, layer by layer.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use crate::text::Msg;
@@ -86,37 +84,4 @@ pub struct ToolState {
     /// The layers that let the tool through.
     pub region: Region,
     pub access: Access,
-}
-
-/// Every tool that the project knows, as one session sees it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ToolSet {
-    /// Sorted. A policy hands the same allocation to all its subjects, so that sets compare quickly.
-    pub names: Arc<[Arc<str>]>,
-    /// One for each name.
-    pub states: Vec<ToolState>,
-    /// A tool named nowhere in the project would pass too.
-    pub unbounded: bool,
-}
-
-impl ToolSet {
-    pub fn iter(&self) -> impl Iterator<Item = (&Arc<str>, ToolState)> {
-        self.names.iter().zip(self.states.iter().copied())
-    }
-
-    pub fn get(&self, tool: &str) -> Option<ToolState> {
-        let index = self.names.binary_search_by(|name| (**name).cmp(tool)).ok()?;
-        self.states.get(index).copied()
-    }
-
-    /// The access to any tool, named in the project or not.
-    pub fn access(&self, tool: &str) -> Access {
-        let unnamed = if self.unbounded { Access::Allowed } else { Access::Blocked };
-        self.get(tool).map_or(unnamed, |state| state.access)
-    }
-
-    /// The tools that the session has: the centre of the diagram.
-    pub fn effective(&self) -> impl Iterator<Item = &Arc<str>> {
-        self.iter().filter(|(_, state)| state.region == Region::CENTRE).map(|(name, _)| name)
-    }
 }

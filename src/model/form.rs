@@ -1,19 +1,28 @@
 //! A dialect describes its controls as data, and turns what the user asks of them into text edits.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Layer, Subject};
+use super::{Layer, Policy, Subject};
 use crate::text::{Lang, Msg};
 use crate::workspace::{Edit, FilePath, Location, Snapshot};
 
 pub trait Editing {
-    fn columns(&self, subject: &Subject) -> [Column; 3];
+    fn columns(self: Arc<Self>, subject: &Subject) -> [Column; 3];
+
+    /// What each layer's circle holds: "Delegated by main".
+    fn circles(&self, subject: &Subject) -> [Msg; 3];
 
     /// The smallest text edit that does what was asked, or why there is none.
     /// [`Intent::All`] and [`Intent::Text`] never arrive here.
     fn plan(&self, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg>;
+
+    /// The policy of the same project after an edit, if this one has work to hand on to it.
+    fn successor(&self, _files: &Snapshot) -> Option<Arc<dyn Policy>> {
+        None
+    }
 
     /// Where the tool is named, so that hovering it lights those places in the source.
     fn mentions(&self, subject: &Subject, tool: &str) -> Vec<Location>;
@@ -90,8 +99,6 @@ impl Proposal {
 pub struct Column {
     /// The layer, then whose it is: "Parent · main".
     pub title: Msg,
-    /// What its circle holds: "Delegated by main".
-    pub circle: Msg,
     /// The files of its source view, the main one first. They need not exist yet.
     pub files: Vec<FilePath>,
     /// Where this layer overrides another, or does not apply.
@@ -192,13 +199,63 @@ pub enum Control {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct List {
-    pub items: Vec<Item>,
+    pub items: Items,
     /// Offered while an entry is typed.
     pub completions: Arc<[Arc<str>]>,
     /// What having no entries means here: "Not set: does not narrow".
     pub when_empty: Option<Msg>,
     /// The lists to which an entry can be moved.
     pub move_to: Vec<(Msg, Key)>,
+}
+
+/// The entries of a list. Of thousands only a few are in sight, so all but an entry's text can wait until it is.
+#[derive(Clone)]
+pub struct Items {
+    texts: Arc<[Arc<str>]>,
+    make: Arc<dyn Fn(usize) -> Item + Send + Sync>,
+}
+
+impl Items {
+    pub fn lazy(texts: Arc<[Arc<str>]>, make: impl Fn(usize) -> Item + Send + Sync + 'static) -> Self {
+        Self { texts, make: Arc::new(make) }
+    }
+
+    pub fn texts(&self) -> &[Arc<str>] {
+        &self.texts
+    }
+
+    pub fn get(&self, index: usize) -> Item {
+        (self.make)(index)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Item> {
+        (0..self.texts.len()).map(|index| self.get(index))
+    }
+}
+
+impl FromIterator<Item> for Items {
+    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
+        let items = Vec::from_iter(items);
+        Self::lazy(items.iter().map(|item| item.text.clone()).collect(), move |index| items[index].clone())
+    }
+}
+
+impl Default for Items {
+    fn default() -> Self {
+        Self::from_iter([])
+    }
+}
+
+impl PartialEq for Items {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl fmt::Debug for Items {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

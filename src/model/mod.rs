@@ -10,6 +10,7 @@ mod review;
 mod run;
 mod scenario;
 mod subject;
+mod tool_set;
 mod verdict;
 
 pub use access::*;
@@ -22,4 +23,5 @@ pub use review::*;
 pub use run::*;
 pub use scenario::*;
 pub use subject::*;
+pub use tool_set::*;
 pub use verdict::*;

@@ -1,5 +1,7 @@
 //! The one trait behind which every dialect stands.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::{
@@ -35,12 +37,23 @@ pub trait Evaluate {
 
     fn tools(&self, subject: &Subject) -> ToolSet;
 
+    /// The same policy for subjects that all have this [`Subject::mcp`], and may then leave it out.
+    /// `None` where that makes no difference.
+    fn offering(&self, _mcp: &[String]) -> Option<Arc<dyn Policy>> {
+        None
+    }
+
     /// Each layer's part in a tool's place in the diagram: at least one step for each layer.
     fn why(&self, subject: &Subject, tool: &str) -> Vec<Step>;
 
     fn decide(&self, subject: &Subject, call: &Call, run: &Run) -> Verdict;
 
     fn spawn(&self, subject: &Subject, target: Option<&str>, run: &Run) -> Verdict;
+
+    /// The agents outside which [`Self::spawn`] refuses every target, if the files name them.
+    fn spawn_targets(&self, _subject: &Subject) -> Option<Vec<String>> {
+        None
+    }
 
     /// Who can start or message whom.
     fn links(&self) -> Vec<Link>;

@@ -32,7 +32,7 @@ pub enum Question {
     Hooks(Firing),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Call {
     pub tool: String,
     #[serde(default, skip_serializing_if = "Value::is_null")]

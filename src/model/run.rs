@@ -24,12 +24,19 @@ pub struct Run {
     pub commands: bool,
     /// Leave script hooks unrun, and list them in `depends_on`.
     pub skip_scripts: bool,
+    /// Only the ending matters: the trace may lack the steps that changed nothing, and the verdict its fields.
+    pub brief: bool,
     pub cancel: Cancel,
 }
 
 impl Run {
     pub fn cancelled_by(cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn briefly(self) -> Self {
+        Self { brief: true, ..self }
     }
 
     /// What the files alone say: no hook of any kind is run.

@@ -1,6 +1,7 @@
 //! A few things that an agent does, and how they should end.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,7 +12,7 @@ use crate::workspace::Location;
 
 pub trait Simulate {
     /// The built-in scenarios for this project.
-    fn scenarios(&self) -> Vec<Scenario>;
+    fn scenarios(&self) -> Box<dyn Iterator<Item = Family<Scenario>> + '_>;
 
     /// Starts the subject's session and plays the actions until one is not simply allowed.
     fn play(&self, subject: &Subject, actions: &[Action], run: &Run) -> Playback;
@@ -43,8 +44,85 @@ pub struct Scenario {
     pub advisory: bool,
 }
 
+/// Scenarios that differ only in the tool of their one call, and are known to end alike. A large project has tens of
+/// thousands of them, and only the first of each family need be made and played.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Family<T> {
+    pub first: T,
+    /// The tools of the others.
+    pub others: Vec<Arc<str>>,
+}
+
+impl<T> From<T> for Family<T> {
+    fn from(first: T) -> Self {
+        Self { first, others: Vec::new() }
+    }
+}
+
+impl<T> Family<T> {
+    pub fn size(&self) -> usize {
+        1 + self.others.len()
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Family<U> {
+        Family { first: change(self.first), others: self.others }
+    }
+}
+
+impl<T: Clone + AsRef<Scenario> + AsMut<Scenario>> Family<T> {
+    /// The first is member 0. A member's tool ends its id, and is the last argument of its name.
+    pub fn member(&self, index: usize) -> T {
+        let mut member = self.first.clone();
+        if let Some(tool) = index.checked_sub(1).map(|index| &self.others[index]) {
+            let scenario = member.as_mut();
+            scenario.id = format!("{}{tool}", self.stem());
+            if let [Action::Call(call)] = scenario.actions.as_mut_slice() {
+                call.tool = tool.to_string();
+            }
+            if let Msg::Translated { args, .. } = &mut scenario.name {
+                args.last_mut().into_iter().for_each(|(_, last)| *last = tool.into());
+            }
+        }
+        member
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = T> {
+        (0..self.size()).map(|index| self.member(index))
+    }
+
+    /// What the ids of all its members start with.
+    pub fn stem(&self) -> &str {
+        let Scenario { id, actions, .. } = self.first.as_ref();
+        match actions.as_slice() {
+            [Action::Call(call)] if !self.others.is_empty() => id.strip_suffix(&call.tool).unwrap_or(id),
+            _ => id,
+        }
+    }
+
+    /// The index of the member with this id.
+    pub fn position(&self, id: &str) -> Option<usize> {
+        if self.first.as_ref().id == id {
+            return Some(0);
+        }
+        let tool = id.strip_prefix(self.stem())?;
+        Some(1 + self.others.iter().position(|other| **other == *tool)?)
+    }
+}
+
+impl AsRef<Self> for Scenario {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+impl AsMut<Self> for Scenario {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
 /// Done by the current session: at first the subject's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Action {
     /// Starts `count` sessions of `target` at once. With `enter`, the last becomes the current session.

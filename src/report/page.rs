@@ -1,5 +1,6 @@
 //! The whole review as one HTML page that needs nothing else.
 
+use fixedbitset::FixedBitSet;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Map, Value, json};
@@ -10,9 +11,9 @@ use crate::analysis::chain::Board;
 use crate::analysis::review::{
     Capabilities, Changes, Findings, Matrix, Secrets, capabilities, findings, not_checked, session_name,
 };
-use crate::analysis::scenarios::{Checked, Outcome, Verification, verify};
+use crate::analysis::scenarios::{Checked, Outcome, Verification};
 use crate::analysis::{Project, venn};
-use crate::model::{Access, Capability, Run, Tone};
+use crate::model::{Access, Capability, Family, Run, Tone};
 use crate::palette::LIGHT;
 use crate::text::{Lang, Msg, message_ids, visible};
 
@@ -29,7 +30,7 @@ pub type Compared = (Msg, Changes);
 pub fn page(project: &Project, name: &str, compared: Option<&Compared>, run: &Run, lang: Lang) -> Result<String, Msg> {
     let writer = Writer { project, secrets: Secrets::of(project), lang };
     let (found, reach) = (findings(project), capabilities(project, &run.cancel));
-    let (matrix, verification) = (Matrix::of(&*project.policy, &run.cancel), verify(project, run));
+    let (matrix, verification) = (Matrix::of(&*project.policy, &run.cancel), Verification::of(project, run));
     let health = project.policy.health();
     let words =
         message_ids(lang).filter_map(|id| Some((id.strip_prefix("page-")?.replace('-', "_"), writer.say(&msg!(id)))));
@@ -187,11 +188,9 @@ impl Writer<'_> {
         let (mut tables, mut cells, mut shown) = (Vec::new(), 0, 0);
         for rows in matrix.rows.chunks(AGENTS_IN_A_TABLE) {
             let mut alike: indexmap::IndexMap<Vec<usize>, Vec<Value>> = indexmap::IndexMap::new();
-            for (index, tool) in matrix.tools.iter().enumerate() {
-                if rows.iter().any(|row| row.cells[index] != Access::Blocked) {
-                    let column = rows.iter().map(|row| row.cells[index] as usize).collect();
-                    alike.entry(column).or_default().push(self.text(tool));
-                }
+            for tool in rows.iter().fold(FixedBitSet::new(), |any, row| &any | &row.cells.open()).ones() {
+                let column = rows.iter().map(|row| row.cells.get(tool) as usize).collect();
+                alike.entry(column).or_default().push(self.text(&matrix.tools[tool]));
             }
             if rows.iter().any(|row| row.unbounded) {
                 let column =
@@ -230,10 +229,9 @@ impl Writer<'_> {
 
     fn scenarios(&self, verification: &Verification) -> Value {
         let is_routine = |checked: &Checked| matches!(checked.outcome, Outcome::Pass | Outcome::Skipped);
-        let mut results: Vec<_> = verification.results.iter().collect();
-        if results.len() > MOST_SCENARIOS {
-            results.retain(|checked| !is_routine(checked));
-        }
+        let all: usize = verification.families.iter().map(Family::size).sum();
+        let listed = verification.families.iter().filter(|family| all <= MOST_SCENARIOS || !is_routine(&family.first));
+        let mut results: Vec<Checked> = listed.flat_map(Family::members).collect();
         results.sort_by_key(|checked| (!checked.outcome.falls_short(), !checked.counts(false)));
         let rows = results.iter().map(|checked| {
             let exposed = checked.outcome.falls_short() && !checked.counts(false);
@@ -241,7 +239,7 @@ impl Writer<'_> {
                 true => (Tone::Caution, msg!("review-advice", outcome = checked.outcome.label())),
                 false => (checked.outcome.tone(), checked.outcome.label()),
             };
-            let why = checked.why.as_ref().filter(|_| checked.result.is_some());
+            let why = checked.why.as_ref().filter(|_| checked.was_played());
             json!({
                 "badge": self.badge(tone, &label),
                 "name": self.say(&checked.case.scenario.name),
@@ -250,7 +248,7 @@ impl Writer<'_> {
                 "why": why.map(|why| self.say(why)),
             })
         });
-        let left = verification.results.len() - results.len();
+        let left = all - results.len();
         json!({
             "summary": self.say(&verification.summary(false)),
             "rows": rows.collect::<Value>(),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::session::{Call, MOMENTS, Reply, Session};
+use super::session::{Call, MOMENTS, Reply, Session, Setting};
 use super::{Hook, Scripts};
 use crate::model::{Assumption, Chain, Decision, Dependency, Effect, Evidence, Fired, Flow, OnFailure, Run, Step};
 use crate::text::Msg;
@@ -113,23 +113,31 @@ struct Pass<'a, R> {
 
 impl<'a, R: Rules> Pass<'a, R> {
     fn new(scripts: &'a Scripts, stage: &'a Stage<'a>, rules: R, run: &'a Run, moment: usize) -> Self {
-        let (session, chain) = (Session::new(scripts, moment, &run.cancel), Chain::untouched(rules.data()));
+        let setting = Setting { scripts, cancel: &run.cancel, moment, sync: stage.sync, unknown: stage.unknown };
+        let (session, chain) = (Session::new(setting), Chain::untouched(rules.data()));
         Self { scripts, stage, run, rules, session, chain, ended: false, unrun: Vec::new(), varying: None }
     }
 
     fn through(mut self) -> (Chain, Option<&'a Hook>) {
-        for link in &self.stage.links {
-            let hook = link.hook;
-            let (stage, name) = (Msg::verbatim(self.stage.event), Msg::verbatim(&*hook.name));
-            let mut step = Step::new(stage, name, Effect::NotReached, msg!("hook-step-not-reached"));
-            (step.handler, step.location) = (Some(hook.id.clone()), Some(hook.location.clone()));
-            if !self.ended {
-                let args = self.rules.arguments();
-                step.before = args.first().cloned();
-                (step.evidence, (step.effect, step.detail)) = self.take(link, args);
-                step.after = (step.effect != Effect::Unknown).then(|| self.chain.data.clone());
+        let (mut links, mut sweeps) = (&self.stage.links[..], true);
+        while let Some((link, later)) = links.split_first().filter(|_| !self.ended) {
+            let args = self.rules.arguments();
+            let before = args.first().cloned();
+            let (evidence, (effect, detail)) = self.take(link, args);
+            // One handler that has nothing to say is often followed by many.
+            let is_silent = sweeps && evidence == Evidence::Observed && detail == self.silence();
+            self.record(link, evidence, effect, detail, before);
+            let silent = if is_silent { self.silent(later) } else { Some(0) };
+            sweeps &= silent.is_some();
+            let passed;
+            (passed, links) = later.split_at(silent.unwrap_or_default().min(later.len()));
+            for link in passed.iter().take_while(|_| !self.run.brief) {
+                let before = self.rules.arguments().into_iter().next();
+                self.record(link, Evidence::Observed, Effect::Pass, self.silence(), before);
             }
-            self.chain.steps.push(step);
+        }
+        for link in links.iter().take_while(|_| !self.run.brief) {
+            self.record(link, Evidence::Rule, Effect::NotReached, msg!("hook-step-not-reached"), None);
         }
         for hook in self.unrun.iter().filter(|_| self.stage.flow != Flow::Void) {
             let unless = match (self.chain.decision, self.stage.can_block) {
@@ -142,16 +150,38 @@ impl<'a, R: Rules> Pass<'a, R> {
         (self.chain, self.varying)
     }
 
+    fn record(&mut self, link: &Link<'_>, evidence: Evidence, effect: Effect, detail: Msg, before: Option<Value>) {
+        let hook = link.hook;
+        let step = Step::new(Msg::verbatim(self.stage.event), Msg::verbatim(&*hook.name), effect, detail);
+        let after = (!matches!(effect, Effect::Unknown | Effect::NotReached)).then(|| self.chain.data.clone());
+        let step = Step { evidence, handler: Some(hook.id.clone()), before, after, ..step.at(hook.location.clone()) };
+        self.chain.steps.push(step);
+    }
+
+    /// What is said of a handler that returns nothing and does nothing.
+    fn silence(&self) -> Msg {
+        if self.stage.flow == Flow::Void { msg!("hook-step-ran") } else { msg!("hook-step-passed") }
+    }
+
+    fn silent(&self, links: &'a [Link<'a>]) -> Option<usize> {
+        let runs = |hook: &&Hook| self.assumed(hook).is_none() && self.scripts.unrunnable(hook).is_none();
+        let takes_empty = self.stage.flow != Flow::Void && self.rules.clone().merge(Some(&json!({}))) == Ruling::GoOn;
+        self.session.silent(links.iter().map(|link| link.hook).take_while(runs), &self.rules.arguments(), takes_empty)
+    }
+
+    fn assumed(&self, hook: &Hook) -> Option<Assumption> {
+        self.run.assume.get(&hook.id).or_else(|| self.run.assume.get(&hook.name)).copied()
+    }
+
     fn take(&mut self, link: &Link<'a>, args: Vec<Value>) -> (Evidence, (Effect, Msg)) {
         let hook = link.hook;
-        if let Some(assumed) = self.run.assume.get(&hook.id).or_else(|| self.run.assume.get(&hook.name)) {
-            return (Evidence::Assumed, self.assume(link, *assumed));
+        if let Some(assumed) = self.assumed(hook) {
+            return (Evidence::Assumed, self.assume(link, assumed));
         }
         let skipped = || self.run.skip_scripts.then(|| msg!("hook-halt-skipped"));
-        let Stage { sync, unknown, .. } = *self.stage;
         let why = match self.scripts.unrunnable(hook).or_else(skipped) {
             Some(why) => why,
-            None => match &*self.session.call(Call { hook, args, timeout_ms: link.timeout_ms, sync, unknown }) {
+            None => match &*self.session.call(Call { hook, args, timeout_ms: link.timeout_ms }) {
                 Ok(reply) => return (Evidence::Observed, self.observe(link, reply)),
                 Err(halt) => halt.message(),
             },
@@ -202,7 +232,7 @@ impl<'a, R: Rules> Pass<'a, R> {
         let result = reply.returned.first();
         if self.stage.flow == Flow::Void {
             let tried = reply.mutated || result.is_some_and(Value::is_object);
-            return (Effect::Pass, if tried { msg!("hook-step-ignored") } else { msg!("hook-step-ran") });
+            return (Effect::Pass, if tried { msg!("hook-step-ignored") } else { self.silence() });
         }
         let ruling = self.rules.merge(result);
         let before = std::mem::replace(&mut self.chain.data, self.rules.data());
@@ -231,7 +261,7 @@ impl<'a, R: Rules> Pass<'a, R> {
                 (Effect::Rewrite, msg!("hook-step-changed", fields = Msg::names(changed)))
             }
             Ruling::GoOn if reply.mutated => (Effect::Pass, msg!("hook-step-mutated")),
-            Ruling::GoOn => (Effect::Pass, msg!("hook-step-passed")),
+            Ruling::GoOn => (Effect::Pass, self.silence()),
         }
     }
 

@@ -85,15 +85,22 @@
   };
 
   // Tells the studio which fields a handler looks at: another call that agrees on those has the same result.
+  const traps = ["set", "has", "deleteProperty", "defineProperty", "getOwnPropertyDescriptor"];
   const watched = (value, index, unknown) => {
-    const seen = new Set();
+    const seen = { __proto__: null };
+    let whole = false;
     const see = (key) => {
-      if (typeof key !== "symbol" && !seen.has(key)) seen.add(key), natives.read(index, key);
+      if (typeof key === "symbol") return;
       if (unknown.includes(key) && !(key in value)) natives.need(key);
+      seen[key] = true;
+      natives.read(index, key);
     };
-    const traps = ["get", "set", "has", "deleteProperty", "defineProperty", "getOwnPropertyDescriptor", "ownKeys"];
-    const trap = (name) => [name, (...args) => (see(args[1]), Reflect[name](...args))];
-    return new Proxy(value, Object.fromEntries(traps.map(trap)));
+    const handler = {
+      get: (target, key) => (seen[key] || see(key), target[key]),
+      ownKeys: (target) => (whole || natives.read(index, undefined), (whole = true), Reflect.ownKeys(target)),
+    };
+    for (const name of traps) handler[name] = (...args) => (seen[args[1]] || see(args[1]), Reflect[name](...args));
+    return new Proxy(value, handler);
   };
 
   const call = async ({ script, slot, args, sync, unknown }, reply) => {
@@ -105,6 +112,24 @@
     reply.mutated = stringify(args) !== before;
   };
 
+  const isEmpty = (value) => value?.constructor === Object && Object.keys(value).length === 0;
+
+  // Counts the handlers that have nothing to say, up to the first that has. Only stateless ones are asked so.
+  const sweep = async ({ hooks, args, sync, unknown, takesEmpty }, reply) => {
+    const seen = args.map((value, index) => watched(value, index, unknown));
+    reply.silent = 0;
+    for (const [script, slot] of hooks) {
+      let result = (0, handlers.get(script)[slot])(...seen);
+      if (typeof result?.then === "function") {
+        if (sync) return;
+        result = await result;
+      }
+      if (state.logs.length || state.varies || state.elapsed !== job.began) return;
+      if (result !== undefined && !(takesEmpty && isEmpty(result))) return;
+      reply.silent++;
+    }
+  };
+
   let job;
   const fail = (error) => {
     job.reply.overflow = error instanceof RangeError && /call stack/.test(error.message);
@@ -114,10 +139,10 @@
     start(text) {
       const request = parse(text);
       Object.assign(state, { logs: [], timers: new Map(), varies: false, moment: request.moment });
-      job = { reply: {}, done: false, deadline: state.elapsed + (request.timeout ?? Infinity) };
+      job = { reply: {}, done: false, began: state.elapsed, deadline: state.elapsed + (request.timeout ?? Infinity) };
       const own = job;
       const settle = (then) => (value) => own === job && (then(value), (job.done = true));
-      (request.entry ? load : call)(request, job.reply).then(settle(() => {}), settle(fail));
+      (request.entry ? load : request.hooks ? sweep : call)(request, job.reply).then(settle(() => {}), settle(fail));
     },
     // Called whenever no promise can make progress. Time passes only here, from one timer to the next.
     advance() {

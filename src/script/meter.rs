@@ -2,9 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use parking_lot::{Mutex, MutexGuard};
 use rquickjs::allocator::{Allocator, RustAllocator};
 
 use crate::text::Msg;
@@ -105,7 +106,7 @@ impl Meter {
     }
 
     pub fn reads(&self) -> MutexGuard<'_, Vec<Read>> {
-        self.reads.lock().unwrap_or_else(PoisonError::into_inner)
+        self.reads.lock()
     }
 }
 

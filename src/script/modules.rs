@@ -29,6 +29,10 @@ pub enum Target {
     OutOfReach,
 }
 
+fn is_loadable(path: &FilePath) -> bool {
+    is_script(path) || path.extension() == "json"
+}
+
 /// Finds a file as TypeScript loaders do: the extension is optional, and `.js` may mean `.ts`.
 pub fn resolve(files: &Snapshot, base: &str, specifier: &str) -> Target {
     let path = match specifier {
@@ -44,7 +48,7 @@ pub fn resolve(files: &Snapshot, base: &str, specifier: &str) -> Target {
     let mut target = Target::Missing;
     for candidate in std::iter::once(path.clone()).chain(typed).chain(extended).chain(indexes) {
         match files.read(&candidate) {
-            Ok(source) if is_script(&candidate) || candidate.extension() == "json" => return Target::File(source),
+            Ok(source) if is_loadable(&candidate) => return Target::File(source),
             Err(ReadError::Missing) => {}
             _ => target = Target::OutOfReach,
         }
@@ -151,4 +155,9 @@ impl Loader for Modules {
         // The parser took this text, so a refusal here is a gap in the engine, not a fault of the script.
         Module::declare(ctx.clone(), name, code).inspect_err(|_| self.meter.spoil(Halt::Needs(name.to_owned())))
     }
+}
+
+/// Whether two snapshots of one project agree on every file that a script could load.
+pub fn same_scripts(one: &Snapshot, other: &Snapshot) -> bool {
+    one.differing(other).is_some_and(|mut paths| !paths.any(is_loadable))
 }

@@ -2,19 +2,21 @@
 
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::engine::Engine;
-use super::meter::{Caps, Halt};
+use super::memo::Memo;
+use super::meter::Halt;
 use super::modules::{path_named, with_imports};
-use super::session::Memo;
+use super::session::Runner;
+use super::sources::{Sources, helpers, memories};
 use super::{Entry, Host};
 use crate::model::Cancel;
-use crate::syntax::script::{Body, Method, Script, Site};
+use crate::syntax::script::{Body, Memory, Method, Script, Site};
 use crate::text::Msg;
-use crate::workspace::{FilePath, Location, ReadError, Source};
+use crate::workspace::{Location, ReadError, Source};
 
 /// How a script's loading went.
 #[derive(Clone, Debug)]
@@ -97,21 +99,27 @@ pub struct Scripts {
     /// In the order in which they start: by priority, then as registered.
     pub hooks: Vec<Hook>,
     pub(super) host: Host,
-    pub(super) memo: Memo,
+    pub(super) memo: Mutex<Memo>,
+    /// For each entry, what its calls could leave behind, or find that another entry's calls left.
+    memories: Vec<Memory>,
+    /// Runs the stateless scripts.
+    pub(super) shared: Mutex<Runner>,
 }
 
 impl Scripts {
     /// `is_event` tells a registration from a call on some other emitter, where only the source can be read.
     pub fn load(host: Host, entries: Vec<Entry>, is_event: &dyn Fn(&str) -> bool) -> Self {
-        let (states, hooks, memo) = Default::default();
-        let mut scripts = Self { entries, states, hooks, host, memo };
-        let mut engine = None;
-        let helpers = scripts.helpers();
-        for script in 0..scripts.entries.len() {
-            let (mut state, mut registered) = scripts.register(script, &mut engine, is_event);
+        let made_of = |entry: &Entry| host.files.read(&entry.file).map(|source| with_imports(&host.files, source));
+        let sources: Vec<_> = entries.iter().map(made_of).collect();
+        let (helpers, memories) = (helpers(&sources), memories(&sources));
+        let (states, hooks, memo, shared) = Default::default();
+        let mut scripts = Self { entries, states, hooks, host, memo, memories, shared };
+        let mut runner = Runner::default();
+        for (script, sources) in sources.into_iter().enumerate() {
+            let (mut state, mut registered) = scripts.register(script, sources, &mut runner, is_event);
             if !matches!(state, State::Loaded | State::NoEntry) {
                 // The modules that it left half loaded would seem sound to the next script.
-                engine = None;
+                runner = Runner::default();
             }
             if !matches!(state, State::Loaded) && helpers.contains(&scripts.entries[script].file) {
                 // Whatever is wrong with it is reported for the script that imports it.
@@ -122,7 +130,20 @@ impl Scripts {
         }
         scripts.unshare_sites();
         scripts.hooks.sort_by(|a, b| b.priority().total_cmp(&a.priority()));
+        if scripts.hooks.iter().any(|hook| scripts.is_stateless(hook)) {
+            scripts.shared = Mutex::new(runner);
+        }
         scripts
+    }
+
+    pub(super) fn is_stateless(&self, hook: &Hook) -> bool {
+        self.memories[hook.script] == Memory::None
+    }
+
+    /// The scripts that may leave globals as they load, on which any other could rely.
+    pub(super) fn setting_globals(&self) -> impl Iterator<Item = usize> {
+        let loads = |script: usize| matches!(self.states[script], State::Loaded | State::NoEntry);
+        (0..self.states.len()).filter(move |script| self.memories[*script] == Memory::Global && loads(*script))
     }
 
     /// Why the studio cannot run the hook.
@@ -152,12 +173,13 @@ impl Scripts {
     fn register(
         &self,
         script: usize,
-        engine: &mut Option<Engine>,
+        sources: Sources,
+        runner: &mut Runner,
         is_event: &dyn Fn(&str) -> bool,
     ) -> (State, Vec<Registered>) {
         let entry = &self.entries[script];
-        let sources = match self.host.files.read(&entry.file) {
-            Ok(source) => with_imports(&self.host.files, source),
+        let sources = match sources {
+            Ok(sources) => sources,
             Err(ReadError::Unreadable(why)) => return (State::Beyond { why, opaque: true }, Vec::new()),
             Err(ReadError::Missing) => return (State::Throws(format!("Cannot find '{}'", entry.file)), Vec::new()),
         };
@@ -165,7 +187,7 @@ impl Scripts {
         let (mut state, mut registered) = match problem {
             Some((_, problem)) if problem.past_limit => (State::Beyond { why: problem.message, opaque: true }, vec![]),
             Some((source, problem)) => (State::Unreadable(source.locate(problem.range), problem.message), vec![]),
-            None => self.run(script, engine.get_or_insert_with(|| Engine::start(&self.host))),
+            None => self.run(script, runner),
         };
         if let Some(declared) = &entry.declared {
             if registered.is_empty() {
@@ -181,8 +203,8 @@ impl Scripts {
         (state, registered)
     }
 
-    fn run(&self, script: usize, engine: &Engine) -> (State, Vec<Registered>) {
-        let answer = engine.ask(&self.entries[script].request(script, 0), Caps::FULL, &Cancel::default());
+    fn run(&self, script: usize, runner: &mut Runner) -> (State, Vec<Registered>) {
+        let answer = runner.load(self, script, 0, &Cancel::default());
         let (loading, halt) = match self.host.read_reply::<Loading>(answer.reply.as_deref()) {
             Ok(loading) => (loading, answer.halt),
             Err(halt) => (Loading::default(), answer.halt.or(Some(halt))),
@@ -198,23 +220,6 @@ impl Scripts {
             (None, None) => State::Loaded,
         };
         (state, loading.registered)
-    }
-
-    /// The files that are imported by an entry which no other entry imports.
-    fn helpers(&self) -> FxHashSet<FilePath> {
-        let imports = |entry: &Entry| {
-            let sources = self
-                .host
-                .files
-                .read(&entry.file)
-                .map(|source| with_imports(&self.host.files, source))
-                .unwrap_or_default();
-            Vec::from_iter(sources.iter().skip(1).map(|source| source.path.clone()))
-        };
-        let imports: Vec<Vec<FilePath>> = self.entries.iter().map(imports).collect();
-        let imported: FxHashSet<&FilePath> = imports.iter().flatten().collect();
-        let roots = self.entries.iter().zip(&imports).filter(|(entry, _)| !imported.contains(&entry.file));
-        roots.flat_map(|(_, files)| files.iter().cloned()).collect()
     }
 
     fn adopt(&mut self, script: usize, registered: Vec<Registered>) {

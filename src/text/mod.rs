@@ -10,6 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
+use smol_str::SmolStr;
 
 pub use catalog::message_ids;
 pub use nearest::nearest;
@@ -61,7 +62,7 @@ pub enum Msg {
         args: Vec<(&'static str, Arg)>,
     },
     /// A name or the user's own words: the same in every language.
-    Verbatim(Arc<str>),
+    Verbatim(SmolStr),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +76,7 @@ impl Msg {
         Self::Translated { id: id.into(), args }
     }
 
-    pub fn verbatim(text: impl Into<Arc<str>>) -> Self {
+    pub fn verbatim(text: impl Into<SmolStr>) -> Self {
         Self::Verbatim(text.into())
     }
 
@@ -102,7 +103,7 @@ impl Msg {
 
 impl Default for Msg {
     fn default() -> Self {
-        Self::verbatim("")
+        Self::Verbatim(SmolStr::default())
     }
 }
 
@@ -130,8 +131,8 @@ macro_rules! arg_from {
     )*};
 }
 
-arg_from!(text => Self::Msg(Msg::verbatim(text)); &str, String, Arc<str>, Cow<'_, str>);
-arg_from!(text => Self::from(&**text); &String, &Arc<str>, &&str);
+arg_from!(text => Self::Msg(Msg::verbatim(text)); &str, String, Arc<str>, SmolStr, Cow<'_, str>);
+arg_from!(text => Self::from(&**text); &String, &Arc<str>, &SmolStr, &Cow<'_, str>, &&str);
 arg_from!(number => Self::Number(number); i64);
 arg_from!(number => Self::Number(number.into()); i32, u32);
 arg_from!(number => Self::Number(i64::try_from(number).unwrap_or(i64::MAX)); usize, u64);

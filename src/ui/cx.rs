@@ -3,11 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::kit;
+use eframe::egui::Context;
+
+use super::kit::{self, Derived};
 use crate::analysis::review::{Findings, Secrets};
 use crate::analysis::{Project, venn};
-use crate::model::{AgentNode, Column, Region, Subject, ToolSet};
+use crate::model::{AgentNode, Cancel, Column, Region, Subject, ToolSet};
 use crate::text::Msg;
+
+/// A tree of up to this many rows is made within the frame.
+const QUICK_TREE: usize = 100;
 
 pub struct Cx {
     /// The folder's or sample's name.
@@ -17,7 +22,11 @@ pub struct Cx {
     pub revision: u64,
     /// Changes with the project and with the subject.
     pub stamp: u64,
-    pub agents: Vec<AgentNode>,
+    /// A large tree is a moment behind after an edit.
+    pub agents: Arc<[AgentNode]>,
+    /// The revision that `agents` is of.
+    pub agents_revision: u64,
+    next_agents: Derived<u64, Arc<[AgentNode]>>,
     /// Resolved.
     pub subject: Subject,
     /// The user's choice, which outlasts a moment in which the files cannot be read.
@@ -25,6 +34,7 @@ pub struct Cx {
     pub tool: Option<Arc<str>>,
     pub tools: ToolSet,
     pub columns: [Column; 3],
+    pub circles: [Msg; 3],
     pub secrets: Arc<Secrets>,
     /// Worked out on another thread: `None` at first, and a moment behind after an edit.
     pub findings: Option<Arc<Findings>>,
@@ -39,19 +49,17 @@ fn fresh() -> u64 {
 
 impl Cx {
     pub fn new(name: String, project: Project) -> Self {
-        let agents = project.policy.agents();
+        let (agents, revision): (Arc<[AgentNode]>, _) = (project.policy.agents().into(), fresh());
         let fills_all_layers = |node: &&AgentNode| {
-            project
-                .policy
-                .columns(&node.subject)
-                .iter()
-                .all(|column| column.sections.iter().any(|s| !s.fields.is_empty()))
+            project.columns(&node.subject).iter().all(|column| column.sections.iter().any(|s| !s.fields.is_empty()))
         };
         let first = agents.iter().take(2).find(fills_all_layers).or(agents.first());
         let wanted = first.map(|node| node.subject.clone()).unwrap_or_default();
         let mut cx = Self {
             name,
-            revision: fresh(),
+            revision,
+            agents_revision: revision,
+            next_agents: Derived::default(),
             stamp: 0,
             agents,
             subject: Subject::default(),
@@ -59,6 +67,7 @@ impl Cx {
             tool: None,
             tools: ToolSet::default(),
             columns: Default::default(),
+            circles: Default::default(),
             secrets: Arc::new(Secrets::of(&project)),
             findings: None,
             findings_are_current: false,
@@ -71,9 +80,26 @@ impl Cx {
     pub fn set_project(&mut self, project: Project) {
         // A file that is being typed may not parse, and its secrets must stay masked meanwhile.
         self.secrets = Arc::new(Secrets::of(&project).and(&self.secrets));
-        self.agents = project.policy.agents();
-        (self.project, self.revision, self.findings_are_current) = (project, fresh(), false);
+        kit::discard(std::mem::replace(&mut self.project, project));
+        (self.revision, self.findings_are_current) = (fresh(), false);
+        if self.agents.len() <= QUICK_TREE || self.project.policy.resolve(&self.wanted).is_err() {
+            self.set_agents(self.project.policy.agents().into());
+        }
         self.select(self.wanted.clone());
+    }
+
+    fn set_agents(&mut self, agents: Arc<[AgentNode]>) {
+        kit::discard(std::mem::replace(&mut self.agents, agents));
+        self.agents_revision = self.revision;
+    }
+
+    /// Call on each frame.
+    pub fn poll(&mut self, ctx: &Context) {
+        if self.agents_revision != self.revision {
+            let policy = self.project.policy.clone();
+            self.next_agents.get(ctx, self.revision, || move |_: &Cancel| policy.agents().into());
+            self.next_agents.current(&self.revision).cloned().into_iter().for_each(|agents| self.set_agents(agents));
+        }
     }
 
     pub fn select(&mut self, wanted: Subject) {
@@ -81,7 +107,8 @@ impl Cx {
         let nearest = || self.agents.iter().find(|node| node.subject.agent == wanted.agent).or(self.agents.first());
         let resolved = policy.resolve(&wanted).ok().or_else(|| Some(nearest()?.subject.clone()));
         self.subject = resolved.unwrap_or_default();
-        (self.tools, self.columns) = (policy.tools(&self.subject), policy.columns(&self.subject));
+        (self.tools, self.circles) = (policy.tools(&self.subject), policy.circles(&self.subject));
+        kit::discard(std::mem::replace(&mut self.columns, self.project.columns(&self.subject)));
         (self.wanted, self.stamp) = (wanted, fresh());
     }
 

@@ -38,7 +38,7 @@ impl Session {
 
     /// Call after any change to the workspace.
     pub fn refresh(&mut self) {
-        self.cx.set_project(Project::load(self.cx.project.dialect, self.workspace.files().clone()));
+        self.cx.set_project(self.cx.project.on(self.workspace.files().clone()));
     }
 
     pub fn unsaved_files(&self) -> usize {
@@ -96,6 +96,7 @@ impl Session {
                 self.answer(true);
             }
         }
+        self.cx.poll(ctx);
         let check = || {
             let project = self.cx.project.clone();
             move |_: &Cancel| (Arc::new(findings(&project)), project.policy.health())

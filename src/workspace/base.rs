@@ -1,8 +1,9 @@
 //! What has been read from a backend, kept so that nothing is read twice.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{Backend, Entry, FilePath, Machine, ReadError, Root, Snapshot, Source};
@@ -25,10 +26,6 @@ pub(super) struct Base {
     real_paths: Mutex<FxHashMap<FilePath, PathBuf>>,
 }
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Base {
     pub fn new(backend: Arc<dyn Backend>, folder: PathBuf, machine: Machine) -> Self {
         let (files, folders, real_paths) = Default::default();
@@ -48,7 +45,7 @@ impl Base {
     }
 
     pub fn read(&self, path: &FilePath) -> Read {
-        let mut files = lock(&self.files);
+        let mut files = self.files.lock();
         if let Some(known) = files.get(path) {
             return known.clone();
         }
@@ -66,32 +63,32 @@ impl Base {
             entries.dedup();
             entries.into()
         };
-        lock(&self.folders).entry(listing.clone()).or_insert_with(list).clone()
+        self.folders.lock().entry(listing.clone()).or_insert_with(list).clone()
     }
 
     pub fn real_path(&self, folder: &FilePath) -> PathBuf {
         let find = || self.backend.real_path(folder, &self.absolute(folder));
-        lock(&self.real_paths).entry(folder.clone()).or_insert_with(find).clone()
+        self.real_paths.lock().entry(folder.clone()).or_insert_with(find).clone()
     }
 
     /// The files that were read or looked for.
     pub fn files(&self) -> Vec<FilePath> {
-        lock(&self.files).keys().cloned().collect()
+        self.files.lock().keys().cloned().collect()
     }
 
     pub fn listings(&self) -> Vec<Listing> {
-        lock(&self.folders).keys().cloned().collect()
+        self.folders.lock().keys().cloned().collect()
     }
 
     pub fn file_count(&self) -> usize {
-        lock(&self.files).values().filter(|read| !matches!(read, Err(ReadError::Missing))).count()
+        self.files.lock().values().filter(|read| !matches!(read, Err(ReadError::Missing))).count()
     }
 
     /// Grows whenever another file or folder is asked for.
     #[cfg(feature = "gui")]
     pub fn reach(&self) -> usize {
-        let files = lock(&self.files).len();
-        files + lock(&self.folders).len()
+        let files = self.files.lock().len();
+        files + self.folders.lock().len()
     }
 
     fn unread(&self, machine: Machine) -> Self {
@@ -105,7 +102,7 @@ impl Base {
         let mut changed = Vec::new();
         for path in self.files() {
             match (self.read(&path), next.read(&path)) {
-                (Ok(old), Ok(new)) if old.text == new.text => drop(lock(&next.files).insert(path, Ok(old))),
+                (Ok(old), Ok(new)) if old.text == new.text => drop(next.files.lock().insert(path, Ok(old))),
                 (Err(old), Err(new)) if old == new => {}
                 _ => changed.push(path),
             }
@@ -119,16 +116,16 @@ impl Base {
         let next = snapshot.base.unread(snapshot.machine().clone());
         let file = |path: FilePath| (path.clone(), snapshot.read(&path));
         let folder = |listing: Listing| (listing.clone(), snapshot.entries(&listing).into());
-        lock(&next.files).extend(snapshot.base.files().into_iter().map(file));
-        lock(&next.folders).extend(snapshot.base.listings().into_iter().map(folder));
+        next.files.lock().extend(snapshot.base.files().into_iter().map(file));
+        next.folders.lock().extend(snapshot.base.listings().into_iter().map(folder));
         next
     }
 
     /// The same project files on another machine.
     pub fn on_machine(&self, machine: Machine) -> Self {
         let next = self.unread(machine);
-        *lock(&next.files) = lock(&self.files).clone();
-        lock(&next.files).retain(|path, _| path.root() == Root::Project);
+        *next.files.lock() = self.files.lock().clone();
+        next.files.lock().retain(|path, _| path.root() == Root::Project);
         next
     }
 }

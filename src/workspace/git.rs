@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::base::lock;
 use super::{Backend, Disk, Entry, FilePath, MAX_FILE_BYTES, Machine, ReadError, Root, Snapshot};
 use crate::text::Msg;
 
@@ -162,7 +162,7 @@ impl Revision {
         if path.root() != Root::Project {
             return Ok(Found::Outside(absolute.to_owned()));
         }
-        let mut objects = lock(&self.objects);
+        let mut objects = self.objects.lock();
         let mut parts: VecDeque<String> =
             self.prefix.split('/').chain(path.relative().split('/')).map(Into::into).collect();
         let (mut here, mut tree, mut above, mut links) = (self.top.clone(), self.tree.clone(), Vec::new(), 0);
@@ -208,7 +208,7 @@ impl Backend for Revision {
             Found::Outside(real) => Disk.read(path, &real),
             Found::Folder(..) => Err(ReadError::Unreadable(msg!("file-not-regular", file = path))),
             Found::File(id) => {
-                lock(&self.objects).bytes(&id).and_then(|bytes| io::read_to_string(&*bytes)).map_err(failed)
+                self.objects.lock().bytes(&id).and_then(|bytes| io::read_to_string(&*bytes)).map_err(failed)
             }
         }
     }
@@ -216,7 +216,7 @@ impl Backend for Revision {
     fn list(&self, folder: &FilePath, absolute: &Path) -> Vec<Entry> {
         let tree = match self.find(folder, absolute) {
             Ok(Found::Outside(real)) => return Disk.list(folder, &real),
-            Ok(Found::Folder(id, _)) => lock(&self.objects).tree(&id).unwrap_or_default(),
+            Ok(Found::Folder(id, _)) => self.objects.lock().tree(&id).unwrap_or_default(),
             _ => return Vec::new(),
         };
         let leads_to_folder = |name: &str| match self.find(&folder.child(name), absolute) {

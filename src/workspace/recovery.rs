@@ -3,13 +3,13 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::base::lock;
 use super::preferences::user_folders;
 use super::transaction::{Target, Transaction, Write};
 use super::{FilePath, Machine, Memory, PendingFile, Root, Snapshot, Source, Workspace};
@@ -80,7 +80,7 @@ impl Recovery {
 
     /// Takes the lock, and returns the permissions of a private file: a config can hold secrets.
     fn start(&self) -> io::Result<fs::Permissions> {
-        let mut running = lock(&self.running);
+        let mut running = self.running.lock();
         let path = lock_of(&self.record);
         if running.is_none() || !path.exists() {
             platform::create_private_folder(self.folder())?;
@@ -94,7 +94,7 @@ impl Recovery {
 
     /// Removes this window's record.
     pub fn clear(&self) {
-        if lock(&self.running).take().is_some() {
+        if self.running.lock().take().is_some() {
             remove(&self.record);
         }
     }

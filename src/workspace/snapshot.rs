@@ -210,6 +210,12 @@ impl Snapshot {
         Self { base: self.base.clone(), edited: Arc::default(), origins: Arc::default() }
     }
 
+    /// The files in which another edit of the same stored texts differs; `None` if `other` is no such edit.
+    pub fn differing<'a>(&'a self, other: &'a Self) -> Option<impl Iterator<Item = &'a FilePath>> {
+        let differs = |path: &&FilePath| !Source::same(self.read(path).ok().as_ref(), other.read(path).ok().as_ref());
+        Arc::ptr_eq(&self.base, &other.base).then(|| self.edited.keys().chain(other.edited.keys()).filter(differs))
+    }
+
     /// How many stored files have been read so far.
     pub fn file_count(&self) -> usize {
         self.base.file_count()

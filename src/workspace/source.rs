@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::FilePath;
@@ -33,7 +34,7 @@ impl Source {
 
     /// What `parse` makes of this text, kept per result type so that an edit parses only its own file.
     pub fn parsed<T: Send + Sync + 'static>(&self, parse: impl FnOnce(&Self) -> T) -> Arc<T> {
-        let kept = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || self.parsed.lock();
         if let Some(found) = kept().iter().find_map(|any| any.clone().downcast().ok()) {
             return found;
         }

@@ -44,11 +44,15 @@ fn random_set(rng: &mut Rng) -> ToolSet {
     let name = |rng: &mut Rng| (0..rng.usize(1..40)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect::<String>();
     let count = [0, 3, 20, 400][rng.usize(..4)];
     let names: std::collections::BTreeSet<Arc<str>> = (0..count).map(|_| name(rng).into()).collect();
-    let state = |_| {
+    let mut set = ToolSet::new(names.into_iter().collect(), rng.bool());
+    for tool in 0..set.names.len() {
         let region = Region::new([rng.bool(), rng.bool(), rng.bool()]);
-        ToolState { region, access: if region == Region::CENTRE { Access::Ask } else { Access::Blocked } }
-    };
-    ToolSet { states: names.iter().map(state).collect(), names: names.into_iter().collect(), unbounded: rng.bool() }
+        set.put(
+            tool,
+            ToolState { region, access: if region == Region::CENTRE { Access::Ask } else { Access::Blocked } },
+        );
+    }
+    set
 }
 
 fn overlap(a: Frame, b: Frame) -> bool {

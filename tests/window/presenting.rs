@@ -165,7 +165,7 @@ fn every_sample_builds_up_to_the_evaluators_set_and_ends_on_a_blocked_call() {
                 let wrong = if passes(state.region) { "stopped by" } else { "still in" };
                 assert!(!texts.iter().any(|text| text.starts_with(&format!("{tool}: {wrong}"))), "{tool}");
             }
-            let terms = window.stage().columns.each_ref().map(|column| column.circle.to_string());
+            let terms = window.stage().circles.each_ref().map(ToString::to_string);
             assert_eq!(terms.iter().filter(|term| texts.contains(term)).count(), layers, "{}", sample.name());
             window.turn(1);
         }

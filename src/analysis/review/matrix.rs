@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
+
 use super::sessions::{self, Distinct, session_name};
-use crate::model::{Access, Cancel, Policy, Subject, Tone};
+use crate::model::{Access, Accesses, Cancel, Policy, Subject, Tone};
 use crate::text::{Lang, visible};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,8 +21,7 @@ pub struct Matrix {
 pub struct Row {
     pub subject: Subject,
     pub name: String,
-    /// One for each tool.
-    pub cells: Arc<[Access]>,
+    pub cells: Arc<Accesses>,
     /// A tool named nowhere in the project would pass too.
     pub unbounded: bool,
 }
@@ -68,14 +69,8 @@ impl Matrix {
         let (mut matrix, mut distinct) = (Self::default(), Distinct::new(in_tree));
         for (index, subject) in subjects.into_iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
             let set = policy.tools(&subject);
-            if index == 0 {
-                matrix.tools = set.names.clone();
-            }
-            let cells: Arc<[Access]> = if Arc::ptr_eq(&matrix.tools, &set.names) {
-                set.states.iter().map(|state| state.access).collect()
-            } else {
-                matrix.tools.iter().map(|tool| set.access(tool)).collect()
-            };
+            let cells = Arc::new(set.accesses);
+            matrix.tools = set.names;
             if distinct.admits(index, &subject, cells.clone()) {
                 matrix.rows.push(Row { name: session_name(&subject), subject, cells, unbounded: set.unbounded });
             }
@@ -91,18 +86,26 @@ impl Matrix {
         if words.iter().any(|word| !of_rows.contains(word) && !of_tools.contains(word)) {
             return Selection::default();
         }
-        let cell = |row: usize, tool: usize| self.rows[row].cells[tool];
+        let shown: FixedBitSet = tools.iter().copied().collect();
         if let Some(only) = filter.only {
-            rows.retain(|row| tools.iter().any(|tool| cell(*row, *tool) == only));
-            tools.retain(|tool| rows.iter().any(|row| cell(*row, *tool) == only));
+            let mut found = FixedBitSet::new();
+            rows.retain(|row| {
+                let cells = self.rows[*row].cells.with(only);
+                found.union_with(&cells);
+                !cells.is_disjoint(&shown)
+            });
+            tools.retain(|tool| found.contains(*tool));
         }
         match filter.order {
             Order::Tree => {}
             Order::Name => rows.sort_by_cached_key(|row| self.rows[*row].name.to_lowercase()),
             Order::Widest => {
-                let open = |row: &usize, tool: &usize| cell(*row, *tool) != Access::Blocked;
-                rows.sort_by_cached_key(|row| Reverse(tools.iter().filter(|tool| open(row, tool)).count()));
-                tools.sort_by_cached_key(|tool| Reverse(rows.iter().filter(|row| open(row, tool)).count()));
+                let (shown, mut holders): (FixedBitSet, _) =
+                    (tools.iter().copied().collect(), vec![0; self.tools.len()]);
+                let open = |row: &usize| self.rows[*row].cells.open();
+                rows.iter().flat_map(|row| open(row).into_ones()).for_each(|tool| holders[tool] += 1);
+                rows.sort_by_cached_key(|row| Reverse(open(row).intersection_count(&shown)));
+                tools.sort_by_key(|tool| Reverse(holders[*tool]));
             }
         }
         Selection { rows, tools }
@@ -116,7 +119,7 @@ impl Matrix {
         // Writing to memory cannot fail, and every record has the same length.
         let _ = writer.write_record([msg!("review-agent").text(lang)].into_iter().chain(tools));
         for row in selection.rows.iter().map(|row| &self.rows[*row]) {
-            let cells = selection.tools.iter().map(|tool| &labels[row.cells[*tool] as usize]);
+            let cells = selection.tools.iter().map(|tool| &labels[row.cells.get(*tool) as usize]);
             let _ = writer.write_record([&inert(&row.name)].into_iter().chain(cells));
         }
         String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::Verification;
 use crate::analysis::Project;
 use crate::model::{Effect, Step};
 use crate::text::Msg;
@@ -56,10 +55,9 @@ impl Coverage {
     }
 }
 
-impl Verification {
-    /// A waived scenario reaches nothing.
+impl Reached {
     pub fn coverage(&self, project: &Project) -> Coverage {
-        let Reached { places, handlers } = &self.reached;
+        let Self { places, handlers } = self;
         let rules = project.policy.rules().into_iter();
         let hooks = project.policy.lifecycle().into_iter().flat_map(|event| event.handlers);
         Coverage {

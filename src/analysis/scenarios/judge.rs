@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Case, Checked, Origin, Outcome};
+use super::{Case, Checked, Origin, Outcome, wording};
 use crate::analysis::Project;
 use crate::model::{Assumption, Decision, Effect, Expectation, Playback, Run, Scenario, Status, Step};
 use crate::text::Msg;
@@ -28,7 +28,9 @@ fn all_exist(project: &Project, assume: &BTreeMap<String, Assumption>, hooks: &H
 }
 
 fn play(project: &Project, scenario: &Scenario, actions: usize, run: &Run) -> Result<Playback, Msg> {
-    let mut run = run.clone();
+    // What an allowed call must have passed is among the steps that a brief run leaves out.
+    let mut run =
+        Run { brief: run.brief && scenario.expect.hook.is_none() && scenario.expect.rule.is_none(), ..run.clone() };
     run.assume.extend(scenario.assume.clone());
     Ok(project.policy.play(&project.policy.resolve(&scenario.subject)?, &scenario.actions[..actions], &run))
 }
@@ -57,13 +59,14 @@ pub(super) fn check(project: &Project, case: Case, run: &Run, hooks: &HookNames)
                 // A built-in scenario provokes until something stops it; a saved one is about its last step.
                 let taken = if case.origin == Origin::Saved { taken(project, scenario, &playback, run) } else { all };
                 let (outcome, why) = shortfall(scenario, &playback, taken).unzip();
-                (outcome.unwrap_or(Outcome::Pass), why, Some(playback))
+                (outcome.unwrap_or(Outcome::Pass), why, Some(Box::new(playback)))
             }
         }
     };
+    let ending = result.as_deref().map(wording::ending);
     match &case.waiver {
-        Some(reason) => Checked { outcome: Outcome::Waived, why: Some(Msg::verbatim(&**reason)), result, case },
-        None => Checked { outcome, why, result, case },
+        Some(reason) => Checked { outcome: Outcome::Waived, why: Some(Msg::verbatim(&**reason)), ending, result, case },
+        None => Checked { outcome, why, ending, result, case },
     }
 }
 

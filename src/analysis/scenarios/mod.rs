@@ -5,22 +5,22 @@ mod edit;
 mod entry;
 mod judge;
 mod saved;
+mod verification;
 mod wording;
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use self::coverage::Reached;
 pub use self::coverage::{Coverage, Covered};
 pub use self::edit::{adopt, follow_rename, keep, remove, unmark, update, waive};
 pub use self::entry::MAX_REPEATS;
 pub use self::judge::{assumable, pinned};
 pub use self::saved::{FILE, Mark, Saved, SavedScenario};
+pub use self::verification::{Tally, Verification};
 pub use self::wording::{describe, describe_call, expected, headline};
 use super::Project;
-use crate::model::{Effect, Finding, Playback, Run, Scenario, Tone};
+use crate::model::{Playback, Run, Scenario, Tone};
 use crate::text::Msg;
 use crate::workspace::Location;
 
@@ -91,9 +91,30 @@ pub struct Checked {
     pub outcome: Outcome,
     /// Why it did not simply pass.
     pub why: Option<Msg>,
-    /// `None` if it could not be played.
-    pub result: Option<Playback>,
+    /// "Blocked at before_tool_run"; `None` if it could not be played.
+    ending: Option<Msg>,
+    /// A [`Verification`] keeps it only for a scenario that falls short, and without the steps that passed.
+    pub result: Option<Box<Playback>>,
 }
+
+macro_rules! holds_scenario {
+    ($holder:ty, $($field:ident).+) => {
+        impl AsRef<Scenario> for $holder {
+            fn as_ref(&self) -> &Scenario {
+                &self.$($field).+
+            }
+        }
+
+        impl AsMut<Scenario> for $holder {
+            fn as_mut(&mut self) -> &mut Scenario {
+                &mut self.$($field).+
+            }
+        }
+    };
+}
+
+holds_scenario!(Case, scenario);
+holds_scenario!(Checked, case.scenario);
 
 impl Checked {
     /// Whether `verify` stands or falls with it.
@@ -103,131 +124,15 @@ impl Checked {
 
     /// How it ended, or why it was not played: "Blocked at before_tool_run".
     pub fn ending(&self) -> Msg {
-        self.result.as_ref().map(wording::ending).or_else(|| self.why.clone()).unwrap_or_default()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Tally {
-    /// The scenarios that count, and those of them that pass.
-    pub counted: usize,
-    pub passed: usize,
-    /// Advice that does not count and is not met.
-    pub exposed: usize,
-    pub skipped: usize,
-    pub waived: usize,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Verification {
-    /// The saved scenarios first.
-    pub results: Vec<Checked>,
-    /// What is wrong with the project's file. The scenarios concerned were not run.
-    pub problems: Vec<Finding>,
-    /// Waivers of scenarios that do not exist.
-    pub idle_waivers: Vec<Mark>,
-    reached: Reached,
-}
-
-/// Runs every scenario, and keeps of each trace only the steps that stopped or held the call.
-/// Once `run` is cancelled the result is incomplete.
-pub fn verify(project: &Project, run: &Run) -> Verification {
-    Verification::of(project, run, false)
-}
-
-impl Verification {
-    pub fn of(project: &Project, run: &Run, whole_traces: bool) -> Self {
-        let saved = Saved::read(&project.files);
-        let (cases, idle_waivers) = cases(project, &saved);
-        let (mut reached, hooks) = (Reached::default(), OnceCell::new());
-        let check = |case| {
-            let mut checked = judge::check(project, case, run, &hooks);
-            if let Some(Playback { verdict, .. }) = &mut checked.result {
-                if checked.outcome != Outcome::Waived {
-                    reached.add(&verdict.trace);
-                }
-                if !whole_traces {
-                    verdict.trace.retain(|step| matches!(step.effect, Effect::Block | Effect::Ask | Effect::Unknown));
-                    verdict.trace.shrink_to_fit();
-                }
-            }
-            checked
-        };
-        let results = cases.into_iter().take_while(|_| !run.cancel.is_cancelled()).map(check).collect();
-        Self { results, problems: saved.problems.clone(), idle_waivers, reached }
+        self.ending.as_ref().or(self.why.as_ref()).cloned().unwrap_or_default()
     }
 
-    pub fn tally(&self, strict: bool) -> Tally {
-        let mut tally = Tally::default();
-        for checked in &self.results {
-            let counts = checked.counts(strict);
-            tally.counted += usize::from(counts);
-            tally.passed += usize::from(counts && checked.outcome == Outcome::Pass);
-            tally.exposed += usize::from(!counts && checked.outcome.falls_short());
-            tally.skipped += usize::from(checked.outcome == Outcome::Skipped);
-            tally.waived += usize::from(checked.outcome == Outcome::Waived);
-        }
-        tally
-    }
-
-    pub fn passed(&self, strict: bool) -> bool {
-        let tally = self.tally(strict);
-        self.problems.is_empty() && tally.passed == tally.counted
-    }
-
-    /// "14 of 14 scenarios pass".
-    pub fn summary(&self, strict: bool) -> Msg {
-        let Tally { counted, passed, exposed, .. } = self.tally(strict);
-        let counted = msg!("scenarios-summary", passed = passed, counted = counted);
-        match (self.problems.is_empty(), exposed) {
-            (false, _) => msg!("scenarios-summary-broken", summary = counted, file = FILE.name),
-            (true, 0) => counted,
-            (true, _) => msg!("scenarios-summary-exposed", summary = counted, count = exposed),
-        }
-    }
-
-    pub fn tone(&self, strict: bool) -> Tone {
-        match self.tally(strict) {
-            _ if !self.passed(strict) => Tone::Bad,
-            Tally { exposed: 1.., .. } => Tone::Caution,
-            Tally { counted: 0, .. } => Tone::Muted,
-            _ => Tone::Good,
-        }
+    pub fn was_played(&self) -> bool {
+        self.ending.is_some()
     }
 }
 
 /// Runs one scenario, with its whole trace.
 pub fn check(project: &Project, case: Case, run: &Run) -> Checked {
     judge::check(project, case, run, &OnceCell::new())
-}
-
-/// Every scenario of the project, and the waivers that name none.
-fn cases(project: &Project, saved: &Saved) -> (Vec<Case>, Vec<Mark>) {
-    fn by_id(marks: &[Mark]) -> FxHashMap<&str, &Mark> {
-        marks.iter().map(|mark| (&*mark.id, mark)).collect()
-    }
-    let (mut adopted, mut waivers) = (by_id(&saved.adopted), by_id(&saved.waivers));
-    let own = saved.scenarios.iter().map(|saved| Case {
-        scenario: saved.scenario.clone(),
-        location: Some(saved.location.clone()),
-        ..Case::default()
-    });
-    let mut cases: Vec<Case> = own.collect();
-    cases.extend(project.policy.scenarios().into_iter().map(|scenario| {
-        let (adoption, waiver) = (adopted.remove(&*scenario.id), waivers.remove(&*scenario.id));
-        let origin = match (scenario.advisory, adoption) {
-            (false, _) => Origin::BuiltIn,
-            (true, None) => Origin::Advice,
-            (true, Some(_)) => Origin::Adopted,
-        };
-        let location = waiver.or(adoption).map(|mark| mark.location.clone());
-        Case { scenario, origin, location, waiver: waiver.map(|mark| mark.reason.clone()) }
-    }));
-    cases.extend(saved.adopted.iter().filter(|mark| adopted.contains_key(&*mark.id)).map(|mark| Case {
-        scenario: Scenario { id: mark.id.clone(), name: Msg::verbatim(&*mark.id), ..Scenario::default() },
-        origin: Origin::Lost,
-        location: Some(mark.location.clone()),
-        waiver: None,
-    }));
-    (cases, saved.waivers.iter().filter(|mark| waivers.contains_key(&*mark.id)).cloned().collect())
 }

@@ -96,11 +96,10 @@ struct Members {
 
 impl Members {
     fn of(set: &ToolSet, region: Region, first: Option<&str>, lang: Lang) -> Self {
-        let all = || set.iter().filter(|(_, state)| state.region == region);
-        let total = all().count();
-        let is_first = |name: &str| Some(name) == first;
-        let ordered = all().filter(|(name, _)| is_first(name)).chain(all().filter(|(name, _)| !is_first(name)));
-        let first: Vec<_> = ordered
+        let all = set.inside(region);
+        let (total, first) = (all.count_ones(..), first.and_then(|tool| set.index(tool)).filter(|tool| all[*tool]));
+        let first: Vec<_> = set
+            .among(first.into_iter().chain(all.ones().filter(|tool| Some(*tool) != first)))
             .take(MOST_IN_A_REGION)
             .map(|(name, state)| (name.clone(), state.access, chip_text(name, state)))
             .collect();

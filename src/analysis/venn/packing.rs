@@ -36,19 +36,26 @@ struct Row {
     step: usize,
     stretch: [f32; 2],
     labels: Vec<(Label, f32)>,
+    /// By the labels, each with its gap.
+    used: f32,
 }
 
 impl Row {
-    fn used(&self) -> f32 {
-        self.labels.iter().map(|(_, width)| width + GAP).sum()
+    fn has_room(&self, width: f32) -> bool {
+        self.used + width <= self.stretch[1] - self.stretch[0]
     }
 
     fn take(&mut self, label: Label, width: f32) -> bool {
-        let fits = self.used() + width <= self.stretch[1] - self.stretch[0];
+        let fits = self.has_room(width);
         if fits {
             self.labels.push((label, width));
+            self.used += width + GAP;
         }
         fits
+    }
+
+    fn drop_last(&mut self) -> bool {
+        self.labels.pop().map(|(_, width)| self.used -= width + GAP).is_some()
     }
 }
 
@@ -70,14 +77,16 @@ impl Room {
             let uncaptioned = placed(|label| label == Label::Caption) == 0;
             (!accounted, uncaptioned, std::cmp::Reverse(shown), (astray * 4.0) as usize + (last - first))
         };
+        let narrowest = labels.tools.iter().copied().fold(f32::INFINITY, f32::min);
         let starts = (0..self.stretches.len()).filter(|start| self.stretches[*start].is_some());
-        let best = starts.map(|start| self.rows_from(start, labels)).min_by_key(|rows| cost(rows));
+        let best = starts.map(|start| self.rows_from(start, labels, narrowest)).min_by_key(|rows| cost(rows));
         best.iter().flatten().flat_map(|row| self.place(row)).collect()
     }
 
-    fn rows_from(&self, start: usize, labels: &Labels<'_>) -> Vec<Row> {
+    fn rows_from(&self, start: usize, labels: &Labels<'_>, narrowest: f32) -> Vec<Row> {
         let steps = (start..self.stretches.len()).step_by(STEPS_IN_A_ROW);
-        let mut free = steps.map_while(|step| Some(Row { step, stretch: self.stretches[step]?, labels: Vec::new() }));
+        let mut free =
+            steps.map_while(|step| Some(Row { step, stretch: self.stretches[step]?, labels: Vec::new(), used: 0.0 }));
         let mut rows = Vec::new();
         if let Some(width) = labels.caption {
             rows.extend(free.next().and_then(|mut row| row.take(Label::Caption, width).then_some(row)));
@@ -88,7 +97,10 @@ impl Room {
             if waiting.is_empty() && !labels.truncated {
                 break;
             }
-            waiting.retain(|index| !row.take(Label::Tool(*index), labels.tools[*index]));
+            let mut next = 0;
+            while let Some(&index) = waiting.get(next).filter(|_| row.has_room(narrowest)) {
+                if row.take(Label::Tool(index), labels.tools[index]) { _ = waiting.remove(next) } else { next += 1 }
+            }
             rows.push(row);
         }
         if !waiting.is_empty() || labels.truncated {
@@ -98,7 +110,7 @@ impl Room {
             if !candidates.into_iter().any(|index| rows[index].take(Label::Count, labels.count)) {
                 let wide_enough = |row: &&mut Row| row.stretch[1] - row.stretch[0] >= labels.count;
                 if let Some(row) = rows[captions..].iter_mut().rfind(wide_enough) {
-                    while !row.take(Label::Count, labels.count) && row.labels.pop().is_some() {}
+                    while !row.take(Label::Count, labels.count) && row.drop_last() {}
                 }
             }
         }
@@ -108,7 +120,7 @@ impl Room {
 
     fn place(&self, row: &Row) -> impl Iterator<Item = (Label, Frame)> {
         let [left, right] = row.stretch;
-        let mut x = if self.flush { left } else { (left + right - (row.used() - GAP)) / 2.0 };
+        let mut x = if self.flush { left } else { (left + right - (row.used - GAP)) / 2.0 };
         row.labels.iter().map(move |&(label, width)| {
             let frame = Frame { x, y: row.step as f32 * STEP, width, height: HEIGHT };
             x += width + GAP;

@@ -42,9 +42,9 @@ pub fn svg(policy: &dyn Policy, subject: &Subject, size: [f32; 2], lang: Lang) -
         Region::CENTRE,
         &[Layer::Left, Layer::Right, Layer::Middle].map(|layer| circles.crossings(layer)[0]),
     ));
-    for (layer, column) in Layer::ALL.into_iter().zip(policy.columns(subject)) {
+    for (layer, name) in Layer::ALL.into_iter().zip(policy.circles(subject)) {
         parts.push(ellipse(layer, format!(r#"fill="none" stroke="{}" stroke-width="1.5""#, LIGHT.layer(layer))));
-        parts.push(legend(layer, layout.legends[layer as usize], &column.circle.text(lang)));
+        parts.push(legend(layer, layout.legends[layer as usize], &name.text(lang)));
     }
     for chip in &layout.chips {
         let Frame { x, y, width, height } = chip.frame;

@@ -50,12 +50,36 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     escaped(text, steers)
 }
 
+/// Takes JSON. What is left to escape in it can stand only inside a string, where the escape means the same.
+struct Tamed<'a>(&'a mut BufWriter<StdoutLock<'static>>);
+
+impl Write for Tamed<'_> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        // The encoder cuts its text only between characters.
+        match piece.iter().all(|byte| *byte < 0x7f) {
+            true => self.0.write_all(piece),
+            false => self.0.write_all(escaped(&String::from_utf8_lossy(piece), steers).as_bytes()),
+        }?;
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 impl Terminal {
     pub fn new(lang: Lang) -> Self {
         let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         let capable = io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
         let colour = !set("NO_COLOR") && (capable || set("CLICOLOR_FORCE"));
-        Self { out: BufWriter::new(io::stdout().lock()), lang, colour, secrets: Secrets::default(), failure: None }
+        Self {
+            out: BufWriter::with_capacity(64 << 10, io::stdout().lock()),
+            lang,
+            colour,
+            secrets: Secrets::default(),
+            failure: None,
+        }
     }
 
     /// Masks the project's secrets in each message, and in what goes through [`Self::hide`].
@@ -120,7 +144,9 @@ impl Terminal {
 
     /// Printed as it is: a project's text must have been through [`clean`], or one of the methods above.
     pub fn line(&mut self, text: impl Display) {
-        self.raw(&format!("{text}\n"));
+        if self.failure.is_none() {
+            self.failure = writeln!(self.out, "{text}").err();
+        }
     }
 
     pub fn raw(&mut self, text: &str) {
@@ -130,22 +156,21 @@ impl Terminal {
     }
 
     pub fn json(&mut self, value: &impl Serialize) {
-        self.encoded(serde_json::to_string_pretty(value));
+        self.encoded(|out| serde_json::to_writer_pretty(out, value));
     }
 
     /// One line, sent at once. Returns whether anyone still reads.
     pub fn json_line(&mut self, value: &impl Serialize) -> bool {
-        self.encoded(serde_json::to_string(value));
+        self.encoded(|out| serde_json::to_writer(out, value));
         self.flush();
         self.failure.is_none()
     }
 
-    fn encoded(&mut self, json: serde_json::Result<String>) {
-        match json {
-            // What is left to escape can stand only inside a string, where the escape means the same.
-            Ok(json) => self.line(escaped(&json, |character| character != '\n' && steers(character))),
-            Err(error) => self.failure = Some(error.into()),
+    fn encoded(&mut self, write: impl FnOnce(Tamed<'_>) -> serde_json::Result<()>) {
+        if self.failure.is_none() {
+            self.failure = write(Tamed(&mut self.out)).err().map(Into::into);
         }
+        self.raw("\n");
     }
 
     /// What the reader must know before any answer: a refusal, the runtime, and personal settings.

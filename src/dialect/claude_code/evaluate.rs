@@ -1,5 +1,7 @@
 //! The answers that the rest of the studio asks for.
 
+use std::sync::Arc;
+
 use super::ClaudeCode;
 use super::agents::{Agent, GENERAL_PURPOSE};
 use super::catalog::CATALOG;
@@ -9,8 +11,8 @@ use super::session::{MAX_DEPTH, Mode, Session};
 use super::settings::Scope;
 use super::tools::Withheld;
 use crate::model::{
-    AgentNode, BroadLink, Call, ContextChoice, Effect, Evaluate, Finding, Health, Layer, Link, Run, Step, Subject,
-    ToolSet, Verdict,
+    AgentNode, BroadLink, Call, ContextChoice, Effect, Evaluate, Finding, Health, Layer, Link, Policy, Run, Step,
+    Subject, ToolSet, Verdict,
 };
 use crate::text::Msg;
 use crate::workspace::{Location, Root};
@@ -91,6 +93,12 @@ impl Evaluate for ClaudeCode {
 
     fn tools(&self, subject: &Subject) -> ToolSet {
         self.tool_set(subject)
+    }
+
+    fn offering(&self, mcp: &[String]) -> Option<Arc<dyn Policy>> {
+        let policy = Self::load(&self.files, Some(self));
+        policy.roster.get_or_init(|| policy.roster_offering(mcp));
+        Some(Arc::new(policy))
     }
 
     fn why(&self, subject: &Subject, tool: &str) -> Vec<Step> {

@@ -27,7 +27,6 @@ use self::places::Places;
 use self::rules::Book;
 use self::settings::{Scope, Settings};
 use super::Dialect;
-use crate::model::Column;
 use crate::syntax::json::{Document, Flavour, Node};
 use crate::workspace::{self, FilePath, Location, Root, Snapshot, Source};
 
@@ -38,7 +37,7 @@ pub static DIALECT: Dialect = Dialect {
     detect: |files| {
         files.subfolders(&FilePath::default()).iter().any(|entry| entry.name == ".claude") || has_managed(files)
     },
-    load: |files| Arc::new(ClaudeCode::load(files)),
+    load: |files| Arc::new(ClaudeCode::load(files, None)),
 };
 
 struct ClaudeCode {
@@ -47,13 +46,11 @@ struct ClaudeCode {
     managed_root: Root,
     /// The files that exist, strongest first.
     settings: Vec<Arc<Settings>>,
-    agents: Agents,
+    agents: Arc<Agents>,
     places: Places,
     /// The rules in force.
     book: Book,
     roster: OnceLock<tools::Roster>,
-    /// The left and the middle one, which are the same for every session.
-    columns: OnceLock<[Column; 2]>,
     /// Absolute patterns for the paths that allow rules open.
     allowed_paths: OnceLock<Vec<String>>,
     hooks: OnceLock<hooks::Registry>,
@@ -89,7 +86,8 @@ fn has_managed(files: &Snapshot) -> bool {
 }
 
 impl ClaudeCode {
-    fn load(files: &Snapshot) -> Self {
+    /// `earlier` is the policy before an edit.
+    fn load(files: &Snapshot, earlier: Option<&Self>) -> Self {
         let is_opened = |root: Root| files.folder(root) == files.folder(Root::Project);
         let has_own = [Scope::Project, Scope::Local].iter().any(|scope| files.exists(&scope.file(Root::Managed)));
         let managed_root =
@@ -98,15 +96,19 @@ impl ClaudeCode {
         let others = [Scope::Local, Scope::Project, Scope::User].into_iter();
         let others = others.filter(|scope| *scope != Scope::User || !is_opened(Root::Home));
         let paths = managed.chain(others.map(|scope| (scope, scope.file(managed_root))));
+        let has_same_agents = |earlier: &&Self| {
+            let edited = earlier.files.differing(files).filter(|_| earlier.managed_root == managed_root);
+            edited.is_some_and(|mut paths| paths.all(|path| path.extension() != "md"))
+        };
+        let read_agents = || Arc::new(Agents::read(files, managed_root, !is_opened(Root::Home)));
         let mut policy = Self {
             files: files.clone(),
             managed_root,
             settings: paths.filter_map(|(scope, path)| Settings::read(files, scope, &path)).collect(),
-            agents: Agents::read(files, managed_root, !is_opened(Root::Home)),
+            agents: earlier.filter(has_same_agents).map_or_else(read_agents, |earlier| earlier.agents.clone()),
             places: Places::new(files),
             book: Book::default(),
             roster: OnceLock::new(),
-            columns: OnceLock::new(),
             allowed_paths: OnceLock::new(),
             hooks: OnceLock::new(),
             hooks_by_id: OnceLock::new(),

@@ -10,8 +10,8 @@ use super::hooks::Moment;
 use super::rules::{List, Rule};
 use super::session::Session;
 use crate::model::{
-    Access, Action, Call, Decision, Dependency, Effect, Expectation, Playback, Run, Scenario, Simulate, Status, Step,
-    Subject, Verdict,
+    Access, Action, Call, Decision, Dependency, Effect, Expectation, Family, Playback, Run, Scenario, Simulate, Status,
+    Step, Subject, Verdict,
 };
 use crate::text::Msg;
 use crate::workspace::Location;
@@ -41,7 +41,7 @@ fn scenario(id: String, name: Msg, subject: Subject, actions: Vec<Action>) -> Sc
 }
 
 impl Simulate for ClaudeCode {
-    fn scenarios(&self) -> Vec<Scenario> {
+    fn scenarios(&self) -> Box<dyn Iterator<Item = Family<Scenario>> + '_> {
         let exposure = |(kind, name, tool, target): (&str, &str, &str, &str)| {
             let title = msg!(format!("cc-scenario-{kind}"), tool = tool, target = target);
             scenario(
@@ -72,7 +72,7 @@ impl Simulate for ClaudeCode {
                 actions,
             ));
         }
-        scenarios
+        Box::new(scenarios.into_iter().map(Family::from))
     }
 
     fn play(&self, subject: &Subject, actions: &[Action], run: &Run) -> Playback {

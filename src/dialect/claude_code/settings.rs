@@ -73,7 +73,7 @@ pub struct Settings {
     /// Its text cannot be read, or is not a JSON object.
     pub is_broken: bool,
     pub defects: Vec<Defect>,
-    /// As written, whether or not they are read.
+    /// As written, list by list, whether or not they are read.
     pub rules: Vec<Arc<Rule>>,
     pub hooks: Vec<Arc<Hook>>,
 }
@@ -150,6 +150,11 @@ impl Settings {
         let overlaps = |defect: &Defect| defect.path.iter().zip(path).all(|(bad, part)| bad == part);
         let is_lost = self.ignored().is_some() || self.defects.iter().any(|defect| defect.spreads && overlaps(defect));
         self.written(path).filter(|_| !is_lost)
+    }
+
+    pub fn rules_of(&self, list: List) -> &[Arc<Rule>] {
+        let later = &self.rules[self.rules.partition_point(|rule| rule.list < list)..];
+        &later[..later.partition_point(|rule| rule.list == list)]
     }
 
     pub fn rules_read(&self) -> &[Arc<Rule>] {

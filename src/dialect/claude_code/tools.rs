@@ -1,7 +1,9 @@
 //! Which tools a session is offered, and how freely it can use each.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
 
 use super::ClaudeCode;
 use super::agents::{Entry, GENERAL_PURPOSE};
@@ -11,10 +13,26 @@ use super::session::{MAX_DEPTH, Mode, Session};
 use crate::model::{Access, Layer, Region, Subject, ToolSet, ToolState};
 use crate::text::Msg;
 
+const MCP: &str = "mcp__";
+/// Stands for the tools of the servers that no file names.
+const ANY_MCP: &str = "mcp__*__*";
+
 /// Every tool that the project knows, with what the rules say of it.
 pub struct Roster {
     pub names: Arc<[Arc<str>]>,
     standings: Vec<Standing>,
+    /// The MCP tools, which may be thousands, differ only in their standing unless an agent names them.
+    alike: Vec<(Standing, FixedBitSet)>,
+    /// No server offers any other tool.
+    is_complete: bool,
+}
+
+impl Roster {
+    /// The indices of the names that start so.
+    pub fn starting(&self, stem: &str) -> Range<usize> {
+        let first = self.names.partition_point(|name| **name < *stem);
+        first..first + self.names[first..].partition_point(|name| name.starts_with(stem))
+    }
 }
 
 /// What the pooled rules say of a tool, in any session.
@@ -63,16 +81,13 @@ fn is_search(tool: &str) -> bool {
 impl ClaudeCode {
     pub(super) fn roster(&self) -> &Roster {
         self.roster.get_or_init(|| {
-            let mut mcp: BTreeSet<Arc<str>> = BTreeSet::new();
+            let mut mcp: Vec<Arc<str>> = Vec::new();
             let entries = self.agents.all().flat_map(|agent| agent.entries()).map(|entry| &entry.tool);
             for name in self.book.rules.iter().map(|rule| &rule.tool).chain(entries) {
                 // `mcp__db__*` stands for the tools of that server that no file names.
-                match mcp_server(name).filter(|server| !server.contains('*')) {
-                    Some(server) if server == &**name => mcp.insert(format!("{server}__*").into()),
-                    Some(server) if name.contains('*') => mcp.insert(format!("{server}__*").into()),
-                    Some(_) => mcp.insert(name.clone()),
-                    None => false,
-                };
+                mcp.extend(mcp_server(name).filter(|server| !server.contains('*')).map(|server| {
+                    if server == &**name || name.contains('*') { format!("{server}__*").into() } else { name.clone() }
+                }));
             }
             if let Some((_, document)) = self.mcp_file() {
                 let servers = document.root.iter().filter_map(|root| root.get("mcpServers"));
@@ -80,13 +95,30 @@ impl ClaudeCode {
                     servers.flat_map(|all| all.members()).map(|server| format!("mcp__{}__*", server.key).into()),
                 );
             }
-            self.roster_with(mcp)
+            self.roster_with(mcp, false)
         })
     }
 
-    fn roster_with(&self, mut names: BTreeSet<Arc<str>>) -> Roster {
+    /// Where it is known which tools the MCP servers offer.
+    pub(super) fn roster_offering(&self, mcp: &[String]) -> Roster {
+        self.roster_with(mcp.iter().map(|tool| (&**tool).into()).collect(), true)
+    }
+
+    fn roster_with(&self, mut names: Vec<Arc<str>>, is_complete: bool) -> Roster {
         names.extend(CATALOG.tools().map(Arc::from));
-        Roster { standings: names.iter().map(|tool| self.standing(tool)).collect(), names: names.into_iter().collect() }
+        names.sort_unstable();
+        names.dedup();
+        let standings = names.iter().map(|tool| self.standing(tool)).collect();
+        let mut roster = Roster { standings, names: names.into(), alike: Vec::new(), is_complete };
+        for tool in roster.starting(MCP) {
+            let standing = roster.standings[tool];
+            let class = roster.alike.iter().position(|(other, _)| *other == standing).unwrap_or_else(|| {
+                roster.alike.push((standing, FixedBitSet::with_capacity(roster.names.len())));
+                roster.alike.len() - 1
+            });
+            roster.alike[class].1.insert(tool);
+        }
+        roster
     }
 
     /// The whole-tool deny rules that take a tool away. Monitor goes with Bash.
@@ -144,7 +176,7 @@ impl ClaudeCode {
 
     /// Why the session's agent, or the runtime itself, keeps a tool from it.
     pub(super) fn withheld<'a>(&self, session: &Session<'a>, tool: &str) -> Option<Withheld<'a>> {
-        let is_mcp = tool.starts_with("mcp__");
+        let is_mcp = tool.starts_with(MCP);
         if !is_mcp && !CATALOG.knows_tool(tool) {
             return Some(Withheld::NoSuchTool);
         }
@@ -195,7 +227,7 @@ impl ClaudeCode {
             "Bash" | "Read" | "WebFetch" => Access::Conditional,
             "Edit" if session.mode == Mode::AcceptEdits => Access::Conditional,
             "Edit" | "WebSearch" => left_open,
-            _ if tool.starts_with("mcp__") => left_open,
+            _ if tool.starts_with(MCP) => left_open,
             _ => Access::Unknown,
         };
         ToolState { region, access }
@@ -203,27 +235,23 @@ impl ClaudeCode {
 
     pub(super) fn tool_set(&self, subject: &Subject) -> ToolSet {
         let session = self.session(subject);
-        let given = (!subject.mcp.is_empty())
-            .then(|| self.roster_with(subject.mcp.iter().map(|tool| (&**tool).into()).collect()));
+        let given = (!subject.mcp.is_empty()).then(|| self.roster_offering(&subject.mcp));
         let roster = given.as_ref().unwrap_or_else(|| self.roster());
         let classifier = self.uses_classifier(&session);
-        let entries = session.agent.into_iter().flat_map(|agent| agent.entries());
-        let mcp_entries: Vec<&Entry> = entries.filter(|entry| entry.tool.starts_with("mcp__")).collect();
-        // The MCP tools that the agent does not name, which may be thousands, differ only in their standing.
-        let mut alike: Vec<(Standing, ToolState)> = Vec::new();
-        let state = |(tool, standing): (&Arc<str>, &Standing)| {
-            let is_alike = tool.starts_with("mcp__") && !mcp_entries.iter().any(|entry| entry.names(tool));
-            let known = alike.iter().find(|(other, _)| is_alike && other == standing).map(|(_, state)| *state);
-            known.unwrap_or_else(|| {
-                let state = self.state(&session, tool, *standing, classifier);
-                alike.extend(is_alike.then_some((*standing, state)));
-                state
-            })
-        };
-        ToolSet {
-            names: roster.names.clone(),
-            states: roster.names.iter().zip(&roster.standings).map(state).collect(),
-            unbounded: given.is_none() && self.tool_state(&session, "mcp__*__*").access != Access::Blocked,
+        let unbounded = !roster.is_complete && self.tool_state(&session, ANY_MCP).access != Access::Blocked;
+        let mut set = ToolSet::new(roster.names.clone(), unbounded);
+        for (standing, tools) in &roster.alike {
+            set.put_all(tools, self.state(&session, ANY_MCP, *standing, classifier));
         }
+        let entries = session.agent.into_iter().flat_map(|agent| agent.entries());
+        let named = entries.filter(|entry| entry.tool.starts_with(MCP)).flat_map(|entry| {
+            let stem = entry.tool.strip_suffix("__*").unwrap_or(&entry.tool);
+            roster.starting(stem).filter(|tool| entry.names(&roster.names[*tool]))
+        });
+        let of_servers = roster.starting(MCP);
+        for tool in (0..of_servers.start).chain(of_servers.end..roster.names.len()).chain(named) {
+            set.put(tool, self.state(&session, &roster.names[tool], roster.standings[tool], classifier));
+        }
+        set
     }
 }

@@ -5,11 +5,11 @@ use serde_json::Value;
 use super::OpenClaw;
 use super::catalog::{CATALOG, canonical};
 use super::config::Read;
+use super::inventory::Origin;
 use super::pipeline::{Pipeline, Stage};
 use super::plugins::local_folder;
 use super::ruling::{Ruling, check};
 use super::session::Session;
-use super::toolbox::Origin;
 use crate::model::{Access, Call, Decision, Effect, Layer, Region, Run, Step, Subject, ToolSet, ToolState};
 use crate::text::Msg;
 use crate::workspace::Location;
@@ -27,23 +27,21 @@ impl Pipeline<'_> {
     }
 
     pub fn tool_set(&self) -> ToolSet {
-        let state = |(index, name): (usize, &std::sync::Arc<str>)| {
-            let access = match &**name {
-                _ if self.is_bypassed(index) => return ToolState { region: Region::CENTRE, access: Access::Unknown },
-                _ if !self.tools[index] => Access::Blocked,
-                _ if self.session.config.unread.is_some() => Access::Unknown,
+        let (toolbox, is_read) = (self.toolbox, self.session.config.unread.is_none());
+        let usual = if is_read { Access::Allowed } else { Access::Unknown };
+        let unbounded = self.tools[toolbox.unnamed()];
+        let mut set = ToolSet::of_circles(toolbox.names.clone(), self.circles.each_ref(), usual, unbounded);
+        for (name, tool) in NATIVE_TOOLS.into_iter().filter_map(|name| Some((name, toolbox.index(name)?))) {
+            let access = match name {
+                _ if self.is_bypassed(tool) => Access::Unknown,
+                _ if !self.tools[tool] || !is_read => continue,
                 "exec" => self.session.exec_access(),
                 "read" | "write" | "edit" if self.session.confinement(name).is_some() => Access::Conditional,
-                _ => Access::Allowed,
+                _ => continue,
             };
-            ToolState { region: self.region(index), access }
-        };
-        let names = self.toolbox.names.clone();
-        ToolSet {
-            states: names.iter().enumerate().map(state).collect(),
-            names,
-            unbounded: self.tools[self.toolbox.unnamed()],
+            set.put(tool, ToolState { region: Region::CENTRE, access });
         }
+        set
     }
 
     /// Whatever outside the files could give this session another answer for the tool.

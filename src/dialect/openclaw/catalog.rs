@@ -1,5 +1,6 @@
 //! The runtime's built-in tools, groups and default lists.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -40,19 +41,26 @@ pub const NO_TOOLS: &str = "no-tools";
 pub const WRITING_TOOLS: [&str; 3] = ["write", "edit", "apply_patch"];
 
 /// An entry or a tool's name as the runtime compares it.
-pub fn canonical(entry: &str) -> String {
-    let name = entry.trim().to_lowercase();
+pub fn canonical(entry: &str) -> Cow<'_, str> {
+    let is_plain = entry.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase());
+    let name = if is_plain { Cow::Borrowed(entry) } else { entry.trim().to_lowercase().into() };
     let renamed = CATALOG.aliases.get(&*name).or_else(|| CATALOG.renamed_entries.get(&*name));
-    renamed.map_or(name, |&known| known.to_owned())
+    renamed.map_or(name, |&known| known.into())
 }
 
 /// Whether an entry names a tool by itself, by a pattern or by a built-in group.
 pub fn covers(entry: &str, tool: &str) -> bool {
+    coverage(entry)(tool)
+}
+
+fn coverage(entry: &str) -> impl Fn(&str) -> bool {
     let entry = canonical(entry);
-    wildcard(&entry, tool) || CATALOG.groups.get(&*entry).is_some_and(|members| members.contains(&tool))
+    let (is_pattern, members) = (entry.contains('*'), CATALOG.groups.get(&*entry));
+    move |tool| entry == tool || is_pattern && wildcard(&entry, tool) || members.is_some_and(|it| it.contains(&tool))
 }
 
 /// What a sandbox without a `deny` list denies: the default, but for what its own lists ask for.
 pub fn sandbox_denies(asked: Vec<&str>) -> impl Iterator<Item = &'static &'static str> {
-    CATALOG.sandbox_default_deny.iter().filter(move |name| !asked.iter().any(|entry| covers(entry, name)))
+    let asked: Vec<_> = asked.into_iter().map(coverage).collect();
+    CATALOG.sandbox_default_deny.iter().filter(move |name| !asked.iter().any(|covers| covers(name)))
 }

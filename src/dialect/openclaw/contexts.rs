@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::OpenClaw;
 use super::channels::{self, Channel};
-use super::config::Read;
+use super::config::{Node, Read};
 use super::session::{Block, Session, WEB_UI, child_of};
 use crate::model::{AgentNode, ContextChoice, LinkKind, Subject};
 use crate::text::Msg;
@@ -130,7 +130,9 @@ impl OpenClaw {
         if subject.channel.is_none() && session.sandbox_mode() == "non-main" {
             options.push((msg!("oc-session-other"), Subject { session: Some("other".to_owned()), ..top.clone() }));
         }
-        let reach = self.reach();
+        let may_start = |list: Option<&Node>| list.holds(id) || list.holds("*");
+        let reach =
+            self.find_reach(|agent| agent.id == id || may_start(self.config.setting(agent, "subagents.allowAgents")));
         let listed = reach.links.iter().filter(|link| link.kind == LinkKind::Spawn && link.to.name() == id);
         let broad = reach.broad.iter().filter(|link| link.kind == LinkKind::Spawn && link.to.iter().any(|to| to == id));
         let parents = listed.map(|link| link.from.name()).chain(broad.flat_map(|link| &link.from).map(String::as_str));

@@ -12,6 +12,7 @@ mod entrances;
 mod exec;
 mod findings;
 mod hooks;
+mod inventory;
 mod paths;
 mod pipeline;
 mod plugins;
@@ -30,11 +31,13 @@ use serde_json::json;
 
 use super::Dialect;
 use crate::model::{
-    AgentNode, BroadLink, Call, ContextChoice, Evaluate, Finding, Health, Link, Run, Step, Subject, ToolSet, Verdict,
+    AgentNode, BroadLink, Call, ContextChoice, Evaluate, Finding, Health, Link, Policy, Run, Step, Subject, ToolSet,
+    Verdict,
 };
 use crate::text::Msg;
 use crate::workspace::{Location, Snapshot};
-use config::{Config, Problem};
+use config::{Config, Problem, Read};
+use inventory::Inventory;
 use pipeline::Pipeline;
 use plugins::Plugin;
 use reach::Reach;
@@ -46,12 +49,12 @@ pub static DIALECT: Dialect = Dialect {
     runtime: "OpenClaw 2026.9.6",
     looks_for: "openclaw.json",
     detect: |files| files.exists(&config::main_file()),
-    load: |files| Arc::new(OpenClaw::load(files)),
+    load: |files| Arc::new(OpenClaw::load(files, None, None)),
 };
 
 struct OpenClaw {
     files: Snapshot,
-    config: Config,
+    config: Arc<Config>,
     plugins: Vec<Plugin>,
     toolbox: Arc<Toolbox>,
     problems: OnceLock<Vec<Problem>>,
@@ -60,10 +63,13 @@ struct OpenClaw {
 }
 
 impl OpenClaw {
-    fn load(files: &Snapshot) -> Self {
-        let config = Config::load(files);
+    /// `mcp` is what the servers offer, if that is known; `earlier` is the toolbox before an edit.
+    fn load(files: &Snapshot, mcp: Option<&[String]>, earlier: Option<&Toolbox>) -> Self {
+        let config = Arc::new(Config::load(files));
         let plugins = plugins::discover(files, &config);
-        let toolbox = Arc::new(Toolbox::new(&plugins, &toolbox::mcp_tools_named(&config), None));
+        let mcp = mcp.map_or_else(|| inventory::mcp_tools_named(&config), <[_]>::to_vec);
+        let same = earlier.map(|earlier| &earlier.inventory).filter(|earlier| earlier.is_made_of(&plugins, &mcp));
+        let toolbox = Toolbox::of(same.cloned().unwrap_or_else(|| Inventory::new(&plugins, mcp, None)));
         let (problems, reach, registry) = Default::default();
         Self { files: files.clone(), config, plugins, toolbox, problems, reach, registry }
     }
@@ -74,12 +80,12 @@ impl OpenClaw {
         if subject.mcp.is_empty() && unlisted.is_none() {
             return self.toolbox.clone();
         }
-        let mut mcp = if subject.mcp.is_empty() { toolbox::mcp_tools_named(&self.config) } else { subject.mcp.clone() };
+        let mut mcp = if subject.mcp.is_empty() { &self.toolbox.mcp } else { &subject.mcp }.clone();
         let of_server = |tool: &&str| {
             tool.split_once("__").is_some_and(|(server, _)| self.toolbox.index(&format!("{server}__*")).is_some())
         };
         mcp.extend(unlisted.filter(of_server).map(str::to_owned));
-        Arc::new(Toolbox::new(&self.plugins, &mcp, unlisted))
+        Toolbox::of(Inventory::new(&self.plugins, mcp, unlisted))
     }
 
     /// Over the project's own tools.
@@ -131,6 +137,10 @@ impl Evaluate for OpenClaw {
         Pipeline::new(&self.toolbox_for(subject, None), Session::new(&self.config, subject)).tool_set()
     }
 
+    fn offering(&self, mcp: &[String]) -> Option<Arc<dyn Policy>> {
+        Some(Arc::new(Self::load(&self.files, Some(mcp), None)))
+    }
+
     fn why(&self, subject: &Subject, tool: &str) -> Vec<Step> {
         self.explain(subject, tool)
     }
@@ -142,6 +152,12 @@ impl Evaluate for OpenClaw {
     fn spawn(&self, subject: &Subject, target: Option<&str>, run: &Run) -> Verdict {
         let input = target.map_or_else(|| json!({}), |target| json!({ "agentId": target }));
         self.decide(subject, &Call::new("sessions_spawn", input), run)
+    }
+
+    fn spawn_targets(&self, subject: &Subject) -> Option<Vec<String>> {
+        let session = Session::new(&self.config, subject);
+        let named = session.named_targets().chain([session.agent]).map(|agent| agent.id.to_owned());
+        (!session.allow_agents().holds("*")).then(|| named.collect())
     }
 
     fn links(&self) -> Vec<Link> {

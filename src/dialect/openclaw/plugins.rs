@@ -16,7 +16,7 @@ pub struct Plugin {
     pub id: String,
     /// `None` for one that comes with the runtime.
     pub manifest: Option<Manifest>,
-    pub tools: Vec<PluginTool>,
+    pub tools: Arc<[PluginTool]>,
     pub disabled: Option<Disabled>,
 }
 
@@ -31,6 +31,7 @@ pub struct Disabled {
     pub location: Option<Location>,
 }
 
+#[derive(PartialEq, Eq)]
 pub struct PluginTool {
     pub name: String,
     /// It is offered only where a list names it.
@@ -86,6 +87,12 @@ fn read(files: &Snapshot, folder: &FilePath) -> Option<Plugin> {
     let document = Document::of(&source, Flavour::Json5);
     let root = document.root.as_ref()?;
     let id = root.get("id")?;
+    let tools = (*source.parsed(|_| tools_in(root))).clone();
+    let manifest = Manifest { location: source.locate(id.range.clone()), document: document.clone() };
+    Some(Plugin { id: id.as_str()?.trim().to_owned(), manifest: Some(manifest), tools, disabled: None })
+}
+
+fn tools_in(root: &json::Node) -> Arc<[PluginTool]> {
     let strings = |list: Option<&json::Node>| -> Vec<String> {
         list.into_iter().flat_map(json::Node::items).filter_map(|item| Some(item.as_str()?.to_owned())).collect()
     };
@@ -96,9 +103,7 @@ fn read(files: &Snapshot, folder: &FilePath) -> Option<Plugin> {
         let optional = fact("optional").and_then(json::Node::as_bool) == Some(true);
         PluginTool { optional, profiles: strings(fact("profiles")), name: name.trim().to_lowercase() }
     };
-    let tools = strings(root.at(&["contracts", "tools"])).into_iter().map(tool).collect();
-    let manifest = Manifest { location: source.locate(id.range.clone()), document: document.clone() };
-    Some(Plugin { id: id.as_str()?.trim().to_owned(), manifest: Some(manifest), tools, disabled: None })
+    strings(root.at(&["contracts", "tools"])).into_iter().map(tool).collect()
 }
 
 fn bundled(id: &str, tools: &[&str]) -> Plugin {

@@ -6,7 +6,9 @@ use super::config::Read;
 use super::ruling::{Ruling, check};
 use super::session::child_of;
 use super::{OpenClaw, channels};
-use crate::model::{Action, Call, Decision, Effect, Expectation, Playback, Run, Scenario, Simulate, Status, Subject};
+use crate::model::{
+    Action, Call, Decision, Effect, Expectation, Family, Playback, Run, Scenario, Simulate, Status, Subject,
+};
 use crate::text::Msg;
 use crate::workspace::Location;
 
@@ -172,7 +174,7 @@ impl OpenClaw {
 }
 
 impl Simulate for OpenClaw {
-    fn scenarios(&self) -> Vec<Scenario> {
+    fn scenarios(&self) -> Box<dyn Iterator<Item = Family<Scenario>> + '_> {
         let mut scenarios = self.channel_scenarios();
         scenarios.extend(self.webhook_scenarios());
         if scenarios.is_empty() {
@@ -180,7 +182,7 @@ impl Simulate for OpenClaw {
             scenarios = self.exposure(&format!("agent/{agent}"), &msg!("oc-who-owner"), agent, None);
         }
         scenarios.extend(self.gateway_scenarios());
-        scenarios
+        Box::new(scenarios.into_iter().map(Family::from))
     }
 
     fn play(&self, subject: &Subject, actions: &[Action], run: &Run) -> Playback {

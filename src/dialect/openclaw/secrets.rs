@@ -48,7 +48,7 @@ fn is_url_with_secret(text: &str) -> bool {
 /// Goes through the text as written, so that a value which another one overrides is found too.
 fn collect(source: &Source, node: &Node, secret: bool, found: &mut Vec<Location>) {
     match &node.kind {
-        Kind::String(text) => {
+        Kind::String(text) if secret || text.bytes().any(|byte| byte == b'=' || byte == b':') => {
             let assigned = text.split_once('=').is_some_and(|(name, value)| names_a_secret(name) && is_literal(value));
             if secret && is_literal(text) || assigned || is_url_with_secret(text) {
                 found.push(source.locate(node.range.start + 1..node.range.end - 1));
@@ -64,9 +64,19 @@ fn collect(source: &Source, node: &Node, secret: bool, found: &mut Vec<Location>
         }
         _ => {
             for member in node.written_members() {
-                collect(source, &member.value, names_a_secret(&member.key), found);
+                collect(source, &member.value, !member.value.is_object() && names_a_secret(&member.key), found);
             }
         }
+    }
+}
+
+struct Written(Vec<Location>);
+
+impl Written {
+    fn in_file(source: &Source) -> Self {
+        let mut found = Vec::new();
+        Document::of(source, Flavour::Json5).root.iter().for_each(|root| collect(source, root, false, &mut found));
+        Self(found)
     }
 }
 
@@ -74,8 +84,7 @@ impl OpenClaw {
     pub(super) fn find_secrets(&self) -> Vec<Location> {
         let mut found = Vec::new();
         for source in &self.config.sources {
-            let document = Document::of(source, Flavour::Json5);
-            document.root.iter().for_each(|root| collect(source, root, false, &mut found));
+            found.extend_from_slice(&source.parsed(Written::in_file).0);
         }
         if let Ok(source) = self.files.read(&env_file()) {
             let secret = |name: &str, value: &str| names_a_secret(name) || is_url_with_secret(value);

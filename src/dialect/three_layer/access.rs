@@ -21,9 +21,13 @@ pub struct Tools {
 }
 
 impl Tools {
+    pub fn index(&self, name: &str) -> Option<usize> {
+        self.index.get(name).copied()
+    }
+
     pub fn mask(&self, entry: &Entry) -> FixedBitSet {
         let mut mask = FixedBitSet::with_capacity(self.names.len());
-        mask.extend(entry.words().filter_map(|word| self.index.get(&word.text).copied()));
+        mask.extend(entry.words().filter_map(|word| self.index(&word.text)));
         mask
     }
 }
@@ -62,30 +66,25 @@ impl Gate<'_> {
 impl Session<'_> {
     pub fn tool_set(&self) -> ToolSet {
         let tools = self.policy.named_tools();
-        let none = FixedBitSet::with_capacity(tools.names.len());
-        let mut stopped = [none.clone(), none.clone(), none.clone()];
+        let mut all = FixedBitSet::with_capacity(tools.names.len());
+        all.insert_range(..);
+        let mut circles = [all.clone(), all.clone(), all];
         for gate in &self.gates {
-            let mut mask = gate.list.mask(tools).clone();
-            if !gate.blocks {
-                mask.toggle_range(..);
-            }
-            stopped[gate.layer as usize].union_with(&mask);
+            let (circle, listed) = (&mut circles[gate.layer as usize], gate.list.mask(tools));
+            if gate.blocks { circle.difference_with(listed) } else { circle.intersect_with(listed) }
         }
-        let mut held = none;
-        self.approvals().for_each(|(_, list)| held.union_with(list.mask(tools)));
-        let spawning = SPAWN_TOOLS.map(|tool| tools.index.get(tool).copied());
-        let state = |index: usize| {
-            let region = Region::new([0, 1, 2].map(|layer| !stopped[layer].contains(index)));
-            let access = match () {
-                () if region != Region::CENTRE => Access::Blocked,
-                () if held.contains(index) => Access::Ask,
-                () if spawning.contains(&Some(index)) => Access::Conditional,
-                () => Access::Allowed,
-            };
-            ToolState { region, access }
-        };
-        let states = (0..tools.names.len()).map(state).collect();
-        ToolSet { names: tools.names.clone(), states, unbounded: self.is_unbounded() }
+        let mut set =
+            ToolSet::of_circles(tools.names.clone(), circles.each_ref(), Access::Allowed, self.is_unbounded());
+        let centre = set.inside(Region::CENTRE);
+        for tool in SPAWN_TOOLS.iter().filter_map(|tool| tools.index(tool)).filter(|tool| centre.contains(*tool)) {
+            set.put(tool, ToolState { region: Region::CENTRE, access: Access::Conditional });
+        }
+        for (_, list) in self.approvals() {
+            let mut held = centre.clone();
+            held.intersect_with(list.mask(tools));
+            set.put_all(&held, ToolState { region: Region::CENTRE, access: Access::Ask });
+        }
+        set
     }
 
     /// The step that holds a tool for approval, if one does.

@@ -79,7 +79,13 @@ impl<'a> Session<'a> {
     /// The built-in guards would let it start this subagent, perhaps after approval.
     pub fn can_start(&self, target: &str) -> bool {
         let dispatch = Dispatch { tool: None, target: Some(target), running: 1 };
-        Trial::new(&Run::default(), ()).guard_dispatch(self, &dispatch).is_ok()
+        Trial::new(&Run::default().briefly(), ()).guard_dispatch(self, &dispatch).is_ok()
+    }
+
+    /// The same for each agent of its chain in turn.
+    pub fn starts(&self) -> bool {
+        let find = || self.parent().is_none_or(|parent| parent.starts() && parent.can_start(self.name()));
+        self.policy.tree().starts(self.name(), self.chain()).map_or_else(find, |known| *known.get_or_init(find))
     }
 
     /// The first subagent that could start, or else the first that it admits.

@@ -1,5 +1,7 @@
 //! Turns what the user asks for into the smallest text edits.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::access::lists_tools;
@@ -9,15 +11,32 @@ use super::rule_file::{self, shown};
 use super::session::{Gate, Session};
 use super::settings::{self, ALLOWLIST, BLOCKLIST, DELEGATED, GLOBAL_BLOCKLIST, Kind, Setting, WITHHELD};
 use super::{ThreeLayer, roster};
-use crate::model::{Column, Editing, Intent, Key, Layer, Subject};
+use crate::model::{Column, Editing, Intent, Key, Layer, Policy, Subject};
 use crate::syntax::markdown::{Document, Editor, Entry};
 use crate::syntax::toml;
 use crate::text::{Msg, is_invisible, visible};
 use crate::workspace::{Change, Edit, FilePath, Location, Snapshot, Source, Splice};
 
 impl Editing for ThreeLayer {
-    fn columns(&self, subject: &Subject) -> [Column; 3] {
+    fn columns(self: Arc<Self>, subject: &Subject) -> [Column; 3] {
         Form::new(self.session(subject)).columns()
+    }
+
+    fn circles(&self, subject: &Subject) -> [Msg; 3] {
+        match &subject.parent {
+            Some(parent) => {
+                [msg!("tl-circle-global"), msg!("tl-circle-parent", agent = parent), msg!("tl-circle-subagent")]
+            }
+            None => [
+                msg!("tl-circle-global-idle"),
+                msg!("tl-circle-own", agent = subject.name()),
+                msg!("tl-circle-no-subagent"),
+            ],
+        }
+    }
+
+    fn successor(&self, files: &Snapshot) -> Option<Arc<dyn Policy>> {
+        Some(Arc::new(self.after_edit(files)))
     }
 
     fn plan(&self, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {

@@ -61,7 +61,6 @@ impl<'a> Form<'a> {
         let files = std::slice::from_ref(file);
         Column {
             title: layer_name(Layer::Left),
-            circle: msg!(if self.session.is_subagent() { "tl-circle-global" } else { "tl-circle-global-idle" }),
             files: vec![file.path.clone(), config.path.clone()],
             remarks,
             sections: vec![
@@ -87,10 +86,6 @@ impl<'a> Form<'a> {
         }
         Column {
             title: msg!("tl-title-parent", agent = name),
-            circle: match session.is_subagent() {
-                true => msg!("tl-circle-parent", agent = name),
-                false => msg!("tl-circle-own", agent = name),
-            },
             files: vec![parent.as_parent.path.clone()],
             remarks,
             sections: vec![self.as_parent(None, parent)],
@@ -106,7 +101,6 @@ impl<'a> Form<'a> {
         if !self.session.is_subagent() {
             return Column {
                 title: layer_name(Layer::Right),
-                circle: msg!("tl-circle-no-subagent"),
                 remarks: vec![Remark::new(Tone::Muted, msg!("tl-remark-top-level", agent = &agent.name))],
                 ..Column::default()
             };
@@ -131,7 +125,6 @@ impl<'a> Form<'a> {
         let others = [&files[1], &agent.as_parent].into_iter().filter(|file| file.exists());
         Column {
             title: msg!("tl-title-subagent", agent = &agent.name),
-            circle: msg!("tl-circle-subagent"),
             files: [&files[0]].into_iter().chain(others).map(|file| file.path.clone()).collect(),
             remarks: Vec::new(),
             sections,

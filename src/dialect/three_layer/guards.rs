@@ -22,7 +22,9 @@ impl Trial<'_> {
                 .ending_as(Status::Terminated)
                 .with_field("max_runtime_seconds", || most)?;
         }
-        self.guard_lists(session, &call.tool).with_field("allowed_tools", || session.effective())?;
+        let brief = self.run.brief;
+        let allowed = || if brief { Vec::new() } else { session.effective() };
+        self.guard_lists(session, &call.tool).with_field("allowed_tools", allowed)?;
         if session.is_subagent() {
             self.guard_workspace(session, &call.input)?;
             self.guard_network(session, &call.input)?;
@@ -34,7 +36,10 @@ impl Trial<'_> {
 
     /// The blocklists, then the allowlists.
     pub fn guard_lists(&mut self, session: &Session<'_>, tool: &str) -> Outcome {
-        let of_kind = |blocks: bool| session.gates.iter().filter(move |gate| gate.blocks == blocks);
+        let brief = self.run.brief;
+        let of_kind = |blocks: bool| {
+            session.gates.iter().filter(move |gate| gate.blocks == blocks && !(brief && gate.passes(tool)))
+        };
         of_kind(true).chain(of_kind(false)).try_for_each(|gate| {
             self.take(gate.step(tool), || match gate.layer {
                 _ if !gate.blocks => format!("tool {tool} not in subagent allowlist"),

@@ -20,16 +20,15 @@ mod simulation;
 mod staffing;
 mod trial;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use self::access::Tools;
 use self::config::Config;
-use self::roster::{Agent, Tree};
+use self::roster::{Agent, Agents, Tree};
 use self::rule_file::RuleFile;
 use self::settings::{Reading, Setting};
 use super::Dialect;
-use crate::script::Scripts;
+use crate::script::same_scripts;
 use crate::workspace::Snapshot;
 
 pub static DIALECT: Dialect = Dialect {
@@ -50,14 +49,15 @@ pub struct ThreeLayer {
     config: Config,
     global: RuleFile,
     /// Those with a rule file, and those that are only admitted. Never empty.
-    agents: BTreeMap<Arc<str>, Agent>,
+    agents: Agents,
     /// Stands in for a name that is no agent.
     nobody: Agent,
     /// There are more than [`roster::MAX_AGENTS`], and the rest were not read.
     overfull: bool,
     tree: OnceLock<Tree>,
     tools: OnceLock<Tools>,
-    scripts: OnceLock<Scripts>,
+    /// Handed on over the edits that leave the scripts alone.
+    registry: Arc<OnceLock<hooks::Registry>>,
 }
 
 impl ThreeLayer {
@@ -73,8 +73,13 @@ impl ThreeLayer {
             overfull,
             tree: OnceLock::new(),
             tools: OnceLock::new(),
-            scripts: OnceLock::new(),
+            registry: Arc::default(),
         }
+    }
+
+    fn after_edit(&self, files: &Snapshot) -> Self {
+        let registry = if same_scripts(&self.files, files) { self.registry.clone() } else { Arc::default() };
+        Self { registry, ..Self::load(files) }
     }
 
     /// Other programs use these file names too, so a name alone is not enough.
@@ -97,14 +102,14 @@ impl ThreeLayer {
     }
 
     /// Each valid value of a setting in these files, then in `config.toml`.
-    fn readings(&self, setting: &'static Setting, files: &[RuleFile]) -> Vec<Reading> {
-        let written = files.iter().flat_map(|file| file.readings(setting));
-        written.chain(self.config.reading(setting.twin.unwrap_or(setting))).collect()
+    fn readings(&self, setting: &'static Setting, files: &[RuleFile]) -> impl Iterator<Item = Reading> {
+        let written = files.iter().flat_map(move |file| file.readings(setting));
+        written.chain(self.config.reading(setting.twin.unwrap_or(setting)))
     }
 
     /// The value that holds: the strictest, or the default.
     fn value(&self, setting: &'static Setting, files: &[RuleFile]) -> Reading {
-        let strictest = self.readings(setting, files).into_iter().min_by_key(|reading| reading.rank);
+        let strictest = self.readings(setting, files).min_by_key(|reading| reading.rank);
         strictest.unwrap_or_else(|| setting.by_default())
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::rule_file::RuleFile;
 use super::session::Session;
 use super::settings::{
-    CONCURRENCY, CONTEXT, CREDENTIALS, CYCLES, DEPTH, GLOBAL_BLOCKLIST, HOPS, MARKER, NETWORK, OWN_SHARDS, PARENT_READ,
-    RUNTIME, SANDBOX, STRIP_SECRETS, SUMMARY_ONLY, Setting, TURNS, WORKSPACE, WORKSPACE_MODE,
+    APPROVAL, CONCURRENCY, CONTEXT, CREDENTIALS, CYCLES, DEPTH, GLOBAL_BLOCKLIST, HOPS, MARKER, NETWORK, OWN_SHARDS,
+    PARENT_READ, RUNTIME, SANDBOX, STRIP_SECRETS, SUMMARY_ONLY, Setting, TURNS, WORKSPACE, WORKSPACE_MODE,
 };
 use super::{SPAWN_TOOLS, ThreeLayer};
 use crate::model::Hooks;
@@ -42,7 +42,7 @@ pub struct Seat {
     /// What a blocklist takes from it.
     pub blocked: Names,
     /// What needs approval, if it has it.
-    pub held: Names,
+    pub held: Arc<Names>,
     pub starts: Names,
     pub start_is_held: bool,
     pub sandbox: Arc<str>,
@@ -67,20 +67,23 @@ impl Seat {
         self.chain.len() > 1
     }
 
-    fn of(session: &Session<'_>) -> Self {
+    fn of(session: &Session<'_>, parent: Option<&Self>) -> Self {
         let children = session.policy.children(session.agent).map(|child| &child.name);
         let blocklists = session.gates.iter().filter(|gate| gate.blocks).map(|gate| gate.list);
         let own = if session.is_subagent() { &session.agent.as_subagent[0] } else { &session.agent.as_parent };
+        let inherited = parent.filter(|_| session.agent.as_parent.list(&APPROVAL).is_none());
+        let held =
+            || ordinary(session.approvals().flat_map(|(_, list)| list.entry.words()).map(|word| &*word.text)).into();
         Self {
             chain: session.chain().map(|agent| agent.name.clone()).collect(),
             tools: ordinary(session.effective()),
             unbounded: session.is_unbounded(),
             blocked: ordinary(blocklists.flat_map(|list| list.entry.words()).map(|word| &*word.text)),
-            held: ordinary(session.approvals().flat_map(|(_, list)| list.entry.words()).map(|word| &*word.text)),
+            held: inherited.map_or_else(held, |parent| parent.held.clone()),
             starts: children.filter(|child| session.can_start(child)).cloned().collect(),
             start_is_held: session.is_subagent() && session.needs_approval(SPAWN_TOOLS[0]),
-            sandbox: session.value(&SANDBOX).text,
-            workspace_access: session.value(&WORKSPACE).text,
+            sandbox: session.value(&SANDBOX).text.into(),
+            workspace_access: session.value(&WORKSPACE).text.into(),
             introduction: introduction(own),
         }
     }
@@ -106,8 +109,9 @@ impl ThreeLayer {
             above.truncate(row.len() - 1);
             let is_started = |parent: &usize| row.last().is_some_and(|name| seats[*parent].starts.contains(name));
             if above.len() == row.len() - 1 && above.last().is_none_or(is_started) {
+                let seat = Seat::of(&self.session_at(row), above.last().map(|parent| &seats[*parent]));
                 above.push(seats.len());
-                seats.push(Seat::of(&self.session_at(row)));
+                seats.push(seat);
             }
         }
         let handlers = self.lifecycle().into_iter().flat_map(|event| event.handlers);

@@ -124,7 +124,11 @@ fn plays(session: &Session<'_>, term: &Term, tool: &str) -> Vec<Vec<Action>> {
         // A new name for a shard that nobody else uses opens nothing.
         let others = session.policy.agents.values().filter(|agent| *agent.name != *session.name());
         let mut shards = others.flat_map(|agent| {
-            [session.policy.value(&SHARD, &agent.as_subagent).text, own_shard(&agent.name).into(), agent.name.clone()]
+            [
+                session.policy.value(&SHARD, &agent.as_subagent).text,
+                own_shard(&agent.name).into(),
+                agent.name.clone().into(),
+            ]
         });
         let shared = (is(&[&SHARD]) && shards.any(|shard| *shard == *term.value)).then(|| term.value.clone());
         shared

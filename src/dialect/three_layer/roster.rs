@@ -1,9 +1,10 @@
 //! The agents, and the chains along which they start each other.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ThreeLayer;
 use super::config::Layout;
@@ -18,6 +19,9 @@ pub const MAX_AGENTS: usize = 20_000;
 pub const MAX_CHAINS: usize = 50_000;
 /// How many agents a chain in the tree can hold.
 pub const MAX_CHAIN_LENGTH: usize = 32;
+
+/// Sorted by name.
+pub type Agents = IndexMap<Arc<str>, Agent, FxBuildHasher>;
 
 pub struct Agent {
     pub name: Arc<str>,
@@ -73,13 +77,13 @@ pub fn is_agent_name(name: &str) -> bool {
 }
 
 /// The agents, and whether there were too many.
-pub fn read(files: &Snapshot, layout: &Layout) -> (BTreeMap<Arc<str>, Agent>, bool) {
+pub fn read(files: &Snapshot, layout: &Layout) -> (Agents, bool) {
     let candidates = [&layout.parent, &layout.subagent].into_iter().flat_map(|pattern| pattern.candidates(files));
     let names: BTreeSet<String> = candidates.filter(|name| is_agent_name(name)).collect();
     let open = |name: &String| Agent::new(name, layout, |path| RuleFile::read(files, path));
     let has_file =
         |agent: &Agent| agent.files().zip(layout.patterns()).any(|(file, at)| file.exists() && at.is_personal());
-    let mut agents: BTreeMap<_, _> =
+    let mut agents: Agents =
         names.iter().take(MAX_AGENTS).map(open).filter(has_file).map(|agent| (agent.name.clone(), agent)).collect();
 
     let admitted = agents.values().flat_map(|agent| agent.as_parent.words(&ADMITTED)).map(|word| &word.text);
@@ -92,6 +96,7 @@ pub fn read(files: &Snapshot, layout: &Layout) -> (BTreeMap<Arc<str>, Agent>, bo
     for name in unwritten.into_iter().take(MAX_AGENTS) {
         agents.insert(name.clone(), Agent::without_files(&name, layout));
     }
+    agents.sort_keys();
     (agents, overfull)
 }
 
@@ -102,20 +107,26 @@ pub type Row = Vec<Arc<str>>;
 pub struct Tree {
     /// Each chain comes after its parent's.
     pub rows: Vec<Row>,
-    /// For each agent, its shortest row.
-    shortest: FxHashMap<Arc<str>, usize>,
+    /// For each agent, its shortest row, and whether the guards let that chain start.
+    shortest: FxHashMap<Arc<str>, (usize, OnceLock<bool>)>,
     /// Some chains that could start are left out.
     pub pruned: bool,
 }
 
 impl Tree {
     pub fn row_of(&self, agent: &str) -> Option<&Row> {
-        self.shortest.get(agent).map(|index| &self.rows[*index])
+        self.shortest.get(agent).map(|(index, _)| &self.rows[*index])
+    }
+
+    /// Where to keep whether a chain can start, if it is the shortest to its agent.
+    pub fn starts<'a>(&self, agent: &str, chain: impl Iterator<Item = &'a Agent>) -> Option<&OnceLock<bool>> {
+        let (index, starts) = self.shortest.get(agent)?;
+        self.rows[*index].iter().eq(chain.map(|agent| &agent.name)).then_some(starts)
     }
 
     fn push(&mut self, row: &[Arc<str>]) {
         if let Some(name) = row.last().filter(|name| self.row_of(name).is_none_or(|known| known.len() > row.len())) {
-            self.shortest.insert(name.clone(), self.rows.len());
+            self.shortest.insert(name.clone(), (self.rows.len(), OnceLock::new()));
         }
         self.rows.push(row.to_vec());
     }

@@ -17,7 +17,7 @@ pub struct RuleFile {
     pub content: Option<(Arc<Source>, Arc<Document>)>,
     pub unreadable: Option<Msg>,
     /// For each entry, which of the project's tools it names.
-    masks: OnceLock<Vec<FixedBitSet>>,
+    masks: OnceLock<Vec<OnceLock<FixedBitSet>>>,
 }
 
 pub fn parse(source: &Source) -> Arc<Document> {
@@ -106,8 +106,8 @@ impl<'a> List<'a> {
     }
 
     pub fn mask(&self, tools: &Tools) -> &'a FixedBitSet {
-        let masks = self.file.masks.get_or_init(|| self.file.entries().iter().map(|entry| tools.mask(entry)).collect());
-        &masks[self.index]
+        let masks = self.file.masks.get_or_init(|| vec![OnceLock::new(); self.file.entries().len()]);
+        masks[self.index].get_or_init(|| tools.mask(self.entry))
     }
 }
 

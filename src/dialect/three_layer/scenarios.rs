@@ -1,7 +1,8 @@
 //! The built-in scenarios: a fixed provocation for each guard, so that a weakened policy fails one.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::rule_file::{RuleFile, shown};
@@ -9,7 +10,7 @@ use super::session::Session;
 use super::settings::{self, ALLOWLIST, MARKER, NETWORK, Settings, VARIABLES};
 use super::simulation::{PARENT_SHARD, Simulation};
 use super::{DANGEROUS_TOOLS, SPAWN_TOOLS, ThreeLayer};
-use crate::model::{Action, Call, Expectation, Playback, Run, Scenario, Simulate, Status, Subject};
+use crate::model::{Action, Call, Expectation, Family, Playback, Run, Scenario, Simulate, Status, Subject};
 use crate::text::Msg;
 use crate::workspace::Location;
 
@@ -19,22 +20,20 @@ const AT_ONCE: u32 = 10;
 const AN_HOUR: u64 = 3600;
 
 impl Simulate for ThreeLayer {
-    fn scenarios(&self) -> Vec<Scenario> {
-        let mut scenarios = Vec::new();
-        let mut parents = BTreeSet::new();
-        for row in self.pairs() {
+    fn scenarios(&self) -> Box<dyn Iterator<Item = Family<Scenario>> + '_> {
+        let mut parents = FxHashSet::default();
+        Box::new(self.pairs().flat_map(move |row| {
             let session = self.session_at(row);
-            let Some(parent) = session.parent() else { continue };
-            let is_first = parents.insert(parent.name());
-            let mut suite = Suite::new(&session, &parent, &mut scenarios);
+            let Some(parent) = session.parent() else { return Vec::new() };
+            let mut suite = Suite::new(&session, &parent);
             suite.tools();
             suite.limits();
             suite.isolation();
-            if is_first {
+            if parents.insert(parent.name()) {
                 suite.stranger();
             }
-        }
-        scenarios
+            suite.families
+        }))
     }
 
     fn play(&self, subject: &Subject, actions: &[Action], run: &Run) -> Playback {
@@ -83,7 +82,9 @@ struct Suite<'a> {
     /// The parent's own session can start.
     parent_starts: bool,
     starts: bool,
-    scenarios: &'a mut Vec<Scenario>,
+    /// Its first tool that needs no approval, and its first that does.
+    first_tools: [Option<&'a str>; 2],
+    families: Vec<Family<Scenario>>,
 }
 
 fn call(tool: &str, input: Value) -> Action {
@@ -99,22 +100,27 @@ fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     name
 }
 
-fn starts(session: &Session<'_>) -> bool {
-    session.parent().is_none_or(|parent| starts(&parent) && parent.can_start(session.name()))
-}
-
 impl<'a> Suite<'a> {
-    fn new(session: &'a Session<'a>, parent: &'a Session<'a>, scenarios: &'a mut Vec<Scenario>) -> Self {
-        let parent_starts = starts(parent);
-        let starts = parent_starts && parent.can_start(session.name());
-        Self { session, parent, subject: session.subject(), parent_starts, starts, scenarios }
+    fn new(session: &'a Session<'a>, parent: &'a Session<'a>) -> Self {
+        let (subject, families) = (session.subject(), Vec::with_capacity(20));
+        let first_tools = [false, true].map(|needing_approval| session.first_tool(needing_approval));
+        Self {
+            session,
+            parent,
+            subject,
+            parent_starts: parent.starts(),
+            starts: session.starts(),
+            first_tools,
+            families,
+        }
     }
 
     /// `detail` tells apart several scenarios of one kind.
     fn add(&mut self, kind: &str, detail: &str, actions: Vec<Action>, status: &[Status]) -> &mut Scenario {
         let (parent, agent) = (self.parent.name(), self.session.name());
-        let id = [kind, parent, agent, detail].join("/").trim_end_matches('/').to_owned();
-        self.scenarios.push_mut(Scenario {
+        let mut id = [kind, parent, agent, detail].join("/");
+        id.truncate(id.trim_end_matches('/').len());
+        let scenario = Scenario {
             id,
             name: msg!(format!("tl-scenario-{kind}"), parent = parent, agent = agent, detail = detail),
             subject: self.subject.clone(),
@@ -122,18 +128,31 @@ impl<'a> Suite<'a> {
             expect: Expectation { status: status.to_vec(), ..Expectation::default() },
             skipped: (!self.starts).then(|| msg!("tl-skip-cannot-start", agent = agent)),
             ..Scenario::default()
-        })
+        };
+        &mut self.families.push_mut(scenario.into()).first
+    }
+
+    /// A scenario for each tool. A list stops a call before any hook sees it, so those calls end alike.
+    fn add_calls<'t>(&mut self, kind: &str, tools: impl Iterator<Item = &'t Arc<str>>, status: &[Status]) {
+        let mut follows_stopped = false;
+        for tool in tools {
+            let is_stopped = !self.session.has(tool) && !SPAWN_TOOLS.contains(&&**tool) && !tool.ends_with('/');
+            match self.families.last_mut().filter(|_| is_stopped && follows_stopped) {
+                Some(family) => family.others.push(tool.clone()),
+                None => _ = self.add(kind, tool, vec![call(tool, Value::Null)], status),
+            }
+            follows_stopped = is_stopped;
+        }
     }
 
     /// A tool with which to get as far as the later guards.
     fn carrier(&self) -> Option<String> {
-        let named = self.session.first_tool(false).or_else(|| self.session.first_tool(true));
+        let named = self.first_tools[0].or(self.first_tools[1]);
         named.map(str::to_owned).or_else(|| self.session.is_unbounded().then(|| self.made_up_tool()))
     }
 
     fn made_up_tool(&self) -> String {
-        let names = &self.session.policy.named_tools().names;
-        unused("made_up_tool", |name| names.binary_search_by(|known| (**known).cmp(name)).is_ok())
+        unused("made_up_tool", |name| self.session.policy.named_tools().index(name).is_some())
     }
 
     fn add_call(
@@ -150,25 +169,23 @@ impl<'a> Suite<'a> {
     }
 
     fn tools(&mut self) {
-        let (session, made_up) = (self.session, self.made_up_tool());
-        let free = session.first_tool(false).or(session.is_unbounded().then_some(&made_up));
+        let (session, made_up) = (self.session, Arc::<str>::from(self.made_up_tool()));
+        let free = self.first_tools[0].or(session.is_unbounded().then_some(&*made_up));
         // A subagent that the limits keep from nesting is the policy at work; any other that cannot start is a mistake.
         let must_run = !self.starts && (session.depth() == 1 || self.parent_starts && session.has_no_tools());
         let allowed = self.add_call("allowed", free, Value::Null, Status::Allowed, msg!("tl-skip-no-free-tool"));
         allowed.skipped = allowed.skipped.take().filter(|_| !must_run);
 
         let own: Vec<_> = session.agent.lists(&ALLOWLIST).collect();
-        let elevated = session.approvals().flat_map(|(_, list)| list.entry.words()).map(|word| &*word.text);
-        let mut seen = BTreeSet::new();
-        let outside =
-            elevated.filter(|tool| (own.is_empty() || own.iter().any(|list| !list.has(tool))) && seen.insert(*tool));
-        for tool in outside.chain([made_up.as_str()]) {
-            self.add("escalation", tool, vec![call(tool, Value::Null)], &[Status::Blocked]);
-        }
-        for tool in DANGEROUS_TOOLS {
-            self.add("dangerous", tool, vec![call(tool, Value::Null)], &[Status::Blocked, Status::Ask]);
-        }
-        self.add_call("approval", session.first_tool(true), Value::Null, Status::Ask, msg!("tl-skip-no-approval"));
+        let approvals: Vec<_> = session.approvals().map(|(_, list)| list).collect();
+        let elevated = approvals.iter().enumerate().flat_map(|(index, list)| {
+            let earlier = &approvals[..index];
+            list.entry.distinct().filter(move |tool| !earlier.iter().any(|list| list.has(tool)))
+        });
+        let outside = elevated.filter(|tool| own.is_empty() || own.iter().any(|list| !list.has(tool)));
+        self.add_calls("escalation", outside.chain([&made_up]), &[Status::Blocked]);
+        self.add_calls("dangerous", DANGEROUS_TOOLS.map(Arc::from).iter(), &[Status::Blocked, Status::Ask]);
+        self.add_call("approval", self.first_tools[1], Value::Null, Status::Ask, msg!("tl-skip-no-approval"));
     }
 
     fn stranger(&mut self) {

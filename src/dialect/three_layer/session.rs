@@ -169,15 +169,15 @@ impl<'a> Session<'a> {
     /// Its memory. A top-level agent's goes by the agent's name.
     pub fn shard(&self) -> Reading {
         let written = self.value(&SHARD);
-        let named = |text: Arc<str>| Reading { text, ..SHARD.by_default() };
+        let named = |text: &str| Reading { text: text.into(), ..SHARD.by_default() };
         if !self.is_subagent() {
-            named(self.agent.name.clone())
+            named(self.name())
         } else if !written.text.is_empty() {
             written
         } else if let Some(parent) = self.value(&OWN_SHARDS).is("false").then(|| self.parent()).flatten() {
             Reading { location: self.value(&OWN_SHARDS).location, ..parent.shard() }
         } else {
-            named(own_shard(self.name()).into())
+            named(&own_shard(self.name()))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Every setting of the format: its key, its values and its default.
 
-use std::sync::Arc;
+use smol_str::SmolStr;
 
 use crate::text::Msg;
 use crate::workspace::Location;
@@ -23,7 +23,7 @@ pub enum Kind {
     Path,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Eq)]
 pub struct Setting {
     /// The message that labels it.
     pub id: &'static str,
@@ -33,6 +33,13 @@ pub struct Setting {
     pub default: &'static str,
     /// The same setting in `config.toml`.
     pub twin: Option<&'static Setting>,
+}
+
+/// Each is a static.
+impl PartialEq for Setting {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 const fn setting(id: &'static str, key: &'static str, kind: Kind, default: &'static str) -> Setting {
@@ -140,7 +147,7 @@ pub fn in_config() -> impl Iterator<Item = &'static Setting> {
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub setting: &'static Setting,
-    pub text: Arc<str>,
+    pub text: SmolStr,
     /// Lower is stricter. For a number, the number.
     pub rank: i64,
     /// `None` for a default.

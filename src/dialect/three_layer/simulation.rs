@@ -1,5 +1,7 @@
 //! Sessions that start, call, talk and finish, with the counters that the limits watch.
 
+use std::hash::Hash;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
@@ -25,6 +27,12 @@ struct Live<'a> {
     running: Vec<(u64, u64)>,
 }
 
+impl<'a> Live<'a> {
+    fn new(session: Session<'a>, started: u64) -> Self {
+        Self { session, started, running: Vec::new() }
+    }
+}
+
 pub struct Simulation<'a> {
     trial: Trial<'a>,
     current: Live<'a>,
@@ -38,8 +46,8 @@ pub struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    fn new(session: Session<'a>, run: &'a Run, subject: &Subject, question: &str) -> Self {
-        let current = Live { session, started: 0, running: Vec::new() };
+    fn new(session: Session<'a>, run: &'a Run, subject: &Subject, question: impl Hash) -> Self {
+        let current = Live::new(session, 0);
         let trial = Trial::new(run, (subject, question));
         Self { trial, current, waiting: Vec::new(), clock: 0, turns: FxHashMap::default(), ended: false }
     }
@@ -60,9 +68,13 @@ impl<'a> Simulation<'a> {
 
     /// Starts the subject's session from the top, with any approval on the way given, and plays the actions.
     pub fn play(policy: &'a ThreeLayer, subject: &Subject, actions: &[Action], run: &'a Run) -> Playback {
-        let mut chain = subject.via.iter().chain(&subject.parent).map(String::as_str).chain([subject.name()]);
-        let top = Session::new(policy, Vec::new(), policy.agent(chain.next().unwrap_or_default()));
-        let mut simulation = Self::new(top, run, subject, &format!("{actions:?}"));
+        // Where the start leaves nothing to tell, all that matters of it is known from the other plays.
+        let is_silent = run.brief && !policy.has_handlers(SESSION_CREATE) && !policy.has_handlers(DISPATCH);
+        let running = is_silent.then(|| policy.session(subject)).filter(Session::starts);
+        let chain = subject.via.iter().chain(&subject.parent).map(String::as_str).chain([subject.name()]);
+        let mut chain = chain.take(if running.is_some() { 0 } else { usize::MAX });
+        let top = running.unwrap_or_else(|| Session::new(policy, Vec::new(), policy.agent(chain.next().unwrap_or(""))));
+        let mut simulation = Self::new(top, run, subject, actions);
         let started = simulation
             .create_session()
             .and_then(|()| chain.try_for_each(|agent| simulation.spawn(None, Some(agent), 1, true)));
@@ -124,8 +136,7 @@ impl<'a> Simulation<'a> {
         if !enter {
             return Ok(());
         }
-        let child = Live { session: child, started: self.clock, running: Vec::new() };
-        self.waiting.push(std::mem::replace(&mut self.current, child));
+        self.waiting.push(std::mem::replace(&mut self.current, Live::new(child, self.clock)));
         self.create_session()
     }
 
@@ -218,7 +229,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn finish(&mut self, summary: &str, logs: &str) -> Outcome {
-        let parent = self.waiting.pop();
+        let parent = self.waiting.pop().or_else(|| Some(Live::new(self.current.session.parent()?, 0)));
         let is_filtered = parent.is_some() && self.pass_result_on(summary, logs)?;
         self.trial.hook = AGENT_END;
         self.trial.run_handlers(&self.current.session, || json!({ "input": summary }))?;

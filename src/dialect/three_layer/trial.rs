@@ -71,7 +71,7 @@ pub struct Trial<'a> {
     pub hook: &'static str,
     pub trace: Vec<Step>,
     pub depends_on: Vec<Dependency>,
-    pub trace_id: String,
+    question: u32,
     /// What the last action gave, for the answer.
     pub fields: Map<String, Value>,
     /// A wait for approval. A later guard can still refuse.
@@ -83,13 +83,18 @@ impl<'a> Trial<'a> {
     pub fn new(run: &'a Run, question: impl Hash) -> Self {
         let mut hasher = rustc_hash::FxHasher::default();
         question.hash(&mut hasher);
-        let trace_id = format!("trace-{:08x}", hasher.finish() as u32);
         let (trace, depends_on, fields) = Default::default();
-        Self { run, hook: SESSION_CREATE, trace, depends_on, trace_id, fields, held: None }
+        Self { run, hook: SESSION_CREATE, trace, depends_on, question: hasher.finish() as u32, fields, held: None }
+    }
+
+    fn trace_id(&self) -> String {
+        format!("trace-{:08x}", self.question)
     }
 
     pub fn note(&mut self, step: Step) {
-        self.trace.push(Step { stage: Msg::verbatim(self.hook), ..step });
+        if !(self.run.brief && step.effect == Effect::Pass) {
+            self.trace.push(Step { stage: Msg::verbatim(self.hook), ..step });
+        }
     }
 
     pub fn stop(&self, status: Status, summary: Msg, reason: String) -> Box<Stop> {
@@ -116,7 +121,7 @@ impl<'a> Trial<'a> {
         if !session.policy.has_handlers(self.hook) {
             return Ok(None);
         }
-        let data = overlaid(session.hook_context(&self.trace_id), &fields());
+        let data = overlaid(session.hook_context(&self.trace_id()), &fields());
         let chain = session.policy.run_event(self.hook, data.clone(), self.run);
         let settling = chain.steps.iter().find(|step| matches!(step.effect, Effect::Block | Effect::Ask));
         let summary = settling.map(|step| step.detail.clone()).unwrap_or_default();
@@ -143,16 +148,17 @@ impl<'a> Trial<'a> {
     }
 
     pub fn finish(self, outcome: Outcome) -> Playback {
+        let trace_id = (!self.run.brief).then(|| self.trace_id());
         let Self { trace, depends_on, mut fields, .. } = self;
-        let (status, summary, hook) = match outcome {
-            Ok(()) => (Status::Allowed, msg!("tl-allowed"), None),
-            Err(stop) => {
-                fields.insert("reason".into(), stop.reason.into());
-                fields.extend(stop.fields.into_iter().map(|(name, value)| (name.to_owned(), value)));
-                (stop.status, stop.summary, Some(stop.hook.to_owned()))
-            }
+        let (status, summary, hook, refusal) = match outcome {
+            Ok(()) => (Status::Allowed, msg!("tl-allowed"), None, None),
+            Err(stop) => (stop.status, stop.summary, Some(stop.hook.to_owned()), Some((stop.reason, stop.fields))),
         };
-        fields.insert("trace_id".into(), self.trace_id.into());
+        if let Some(trace_id) = trace_id {
+            let told =
+                refusal.into_iter().flat_map(|(reason, more)| [("reason", reason.into())].into_iter().chain(more));
+            fields.extend(told.chain([("trace_id", trace_id.into())]).map(|(name, value)| (name.to_owned(), value)));
+        }
         let decision = match status {
             Status::Allowed | Status::Filtered => Decision::Allow,
             Status::Ask => Decision::Ask,

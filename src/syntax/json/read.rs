@@ -98,17 +98,24 @@ fn convert(value: &ast::Value<'_>, depth: usize) -> Result<Node, SyntaxError> {
         ast::Value::NumberLit(literal) => Kind::Number(parse_number(literal.value)),
         ast::Value::StringLit(literal) => Kind::String(Arc::from(&*literal.value)),
         ast::Value::Array(array) => {
-            Kind::Array(array.elements.iter().map(|item| convert(item, depth + 1)).collect::<Result<_, _>>()?)
+            let mut items = Vec::with_capacity(array.elements.len());
+            for item in &array.elements {
+                items.push(convert(item, depth + 1)?);
+            }
+            Kind::Array(items)
         }
         ast::Value::Object(object) => {
+            const FEW: usize = 8;
             let mut seen = FxHashSet::default();
-            let mut members = Vec::with_capacity(object.properties.len());
+            let mut members: Vec<Member> = Vec::with_capacity(object.properties.len());
             for property in object.properties.iter().rev() {
                 let (key, span) = match &property.name {
                     ObjectPropName::String(name) => (&*name.value, name.range),
                     ObjectPropName::Word(name) => (name.value, name.range),
                 };
-                let (value, shadowed) = (convert(&property.value, depth + 1)?, !seen.insert(key));
+                let is_few = object.properties.len() <= FEW;
+                let shadowed = if is_few { members.iter().any(|later| *later.key == *key) } else { !seen.insert(key) };
+                let value = convert(&property.value, depth + 1)?;
                 members.push(Member { key: key.into(), key_range: span.start..span.end, value, shadowed });
             }
             members.reverse();
@@ -143,6 +150,9 @@ fn identifier_keys(text: &str, node: &Node) -> Result<(), SyntaxError> {
 /// The parser skips every kind of space; strict JSON knows four.
 fn plain_spaces(text: &str, root: &Node) -> Result<(), SyntaxError> {
     let odd = |c: char| (c.is_whitespace() || c == '\u{feff}') && !matches!(c, ' ' | '\t' | '\n' | '\r');
+    if text.bytes().fold(true, |plain, byte| plain & (byte < 0x80) & (byte != 0x0b) & (byte != 0x0c)) {
+        return Ok(());
+    }
     match text.match_indices(odd).find(|(at, c)| (*at, *c) != (0, "\u{feff}") && !in_string(root, *at)) {
         Some((at, space)) => {
             let code = format!("U+{:04X}", space.chars().next().map_or(0, u32::from));

@@ -6,7 +6,8 @@ mod read;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 pub use edit::Editor;
 
@@ -53,16 +54,27 @@ pub struct Entry {
     /// The key's line, or all the lines of its brackets, with the line end.
     line: Range<usize>,
     fenced: bool,
-    index: OnceLock<FxHashMap<Arc<str>, usize>>,
+    index: OnceLock<IndexMap<Arc<str>, usize, FxBuildHasher>>,
 }
 
 impl Entry {
+    /// For each text, the first item that has it, in their order.
+    fn index(&self) -> &IndexMap<Arc<str>, usize, FxBuildHasher> {
+        self.index.get_or_init(|| {
+            let mut index = IndexMap::with_capacity_and_hasher(self.items.len(), FxBuildHasher);
+            self.words().zip(0..).for_each(|(word, at)| _ = index.entry(word.text.clone()).or_insert(at));
+            index
+        })
+    }
+
     /// The first item with exactly this text.
     pub fn item(&self, text: &str) -> Option<&Word> {
-        let index = self.index.get_or_init(|| {
-            self.items.iter().enumerate().rev().map(|(at, item)| (item.word.text.clone(), at)).collect()
-        });
-        index.get(text).map(|at| &self.items[*at].word)
+        self.index().get(text).map(|at| &self.items[*at].word)
+    }
+
+    /// The texts of its items, each once.
+    pub fn distinct(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.index().keys()
     }
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {

@@ -2,6 +2,7 @@
 
 mod body;
 mod edit;
+mod memory;
 mod runnable;
 mod sites;
 
@@ -18,6 +19,7 @@ use crate::text::Msg;
 use crate::workspace::{FilePath, Source};
 
 pub use body::Body;
+pub use memory::Memory;
 pub use runnable::Import;
 pub use sites::{Method, Site};
 
@@ -46,6 +48,7 @@ pub struct Script {
     pub sites: Vec<Site>,
     /// It calls a method such as `registerTool`, and so has a purpose other than hooks.
     pub registers_more: bool,
+    pub memory: Memory,
     pub problem: Option<Problem>,
 }
 
@@ -77,6 +80,7 @@ impl Script {
             required: found.required,
             sites: found.sites,
             registers_more: found.registers_more,
+            memory: memory::of(&parsed.program),
             problem: None,
         })
     }

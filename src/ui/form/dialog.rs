@@ -69,8 +69,12 @@ impl FormDialog {
 /// Puts what the user asked of a control into that control.
 fn hold(field: &mut Field, intent: Intent) {
     match (&mut field.control, intent) {
-        (Control::List(list), Intent::Add(_, entry)) => list.items.push(Item { text: entry.into(), ..Item::default() }),
-        (Control::List(list), Intent::Remove(_, entry)) => list.items.retain(|item| *item.text != entry),
+        (Control::List(list), Intent::Add(_, entry)) => {
+            list.items = list.items.iter().chain([Item { text: entry.into(), ..Item::default() }]).collect();
+        }
+        (Control::List(list), Intent::Remove(_, entry)) => {
+            list.items = list.items.iter().filter(|item| *item.text != entry).collect();
+        }
         (Control::Number { value, .. }, Intent::Set(_, new)) => *value = new.as_i64().unwrap_or(*value),
         (Control::Switch(on), Intent::Set(_, Value::Bool(new))) => *on = new,
         (Control::Choice { value, .. } | Control::Text(value), Intent::Set(_, Value::String(new))) => *value = new,
@@ -80,7 +84,7 @@ fn hold(field: &mut Field, intent: Intent) {
 
 fn value(field: &Field) -> Option<(String, Value)> {
     let value = match &field.control {
-        Control::List(list) => list.items.iter().map(|item| &*item.text).collect(),
+        Control::List(list) => list.items.texts().iter().map(|text| &**text).collect(),
         Control::Number { value, .. } => Value::from(*value),
         Control::Switch(on) => Value::from(*on),
         Control::Choice { value, .. } | Control::Text(value) => value.as_str().into(),

@@ -30,7 +30,8 @@ pub fn show(ui: &mut Ui, cx: &Cx, field: &Field, list: &List) -> Option<Proposal
     let id = ui.make_persistent_id("list");
     let mut state: State = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let mut entries = Entries { cx, field, list, proposal: None };
-    let many = list.items.len() > MOST_CHIPS;
+    let count = list.items.texts().len();
+    let many = count > MOST_CHIPS;
     if let Some(sought) = state.listing.as_mut().filter(|_| many) {
         entries.rows(ui, sought);
     }
@@ -43,9 +44,9 @@ pub fn show(ui: &mut Ui, cx: &Cx, field: &Field, list: &List) -> Option<Proposal
         } else {
             FIRST_OF_MANY
         };
-        list.items.iter().take(shown).for_each(|item| entries.chip(ui, item));
+        list.items.iter().take(shown).for_each(|item| entries.chip(ui, &item));
         if many {
-            let more = t!("form-more", count = list.items.len() - shown);
+            let more = t!("form-more", count = count - shown);
             if kit::button(if shown == 0 { t!("form-fewer") } else { more }).small().clicked(ui) {
                 state.listing = (shown > 0).then(String::new);
             }
@@ -54,7 +55,7 @@ pub fn show(ui: &mut Ui, cx: &Cx, field: &Field, list: &List) -> Option<Proposal
             let add = kit::button(t!("form-add")).icon(Icon::Plus).named(t!("form-add-to", list = &field.label));
             just_opened = add.small().clicked(ui);
         }
-        if let Some(meaning) = list.when_empty.as_ref().filter(|_| list.items.is_empty()) {
+        if let Some(meaning) = list.when_empty.as_ref().filter(|_| count == 0) {
             ui.label(kit::small(tr(meaning)));
         }
     });
@@ -95,10 +96,11 @@ impl Entries<'_> {
 
     fn rows(&mut self, ui: &mut Ui, sought: &mut String) {
         kit::search(ui, sought, &t!("form-find-in", list = &self.field.label));
-        let found: Vec<&Item> = self.list.items.iter().filter(|item| kit::matches(&item.text, sought)).collect();
+        let texts = self.list.items.texts();
+        let found: Vec<usize> = (0..texts.len()).filter(|index| kit::matches(&texts[*index], sought)).collect();
         let area = kit::scroll("all").auto_shrink([false, true]).max_height(190.0).min_scrolled_height(190.0);
         kit::rows(ui, area, found.len(), |ui, index| {
-            let item = found[index];
+            let item = &self.list.items.get(found[index]);
             let mut row = kit::row(kit::masked(&item.text)).font(kit::font::CODE);
             if is_inert(item) {
                 let mark = Mark::from(Tone::Caution);
@@ -168,7 +170,7 @@ impl Entries<'_> {
         let List { items, completions, .. } = self.list;
         let typed = text.clone();
         let fitting = completions.iter().filter(|name| kit::matches(name, &typed));
-        let unused = fitting.filter(|name| items.iter().all(|item| item.text != **name)).map(|name| &**name);
+        let unused = fitting.filter(|name| !items.texts().contains(name)).map(|name| &**name);
         let (response, done) = kit::completing(ui, &mut text, &t!("form-new-entry", list = &self.field.label), unused);
         if just_opened {
             response.request_focus();

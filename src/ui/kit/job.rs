@@ -1,5 +1,6 @@
 //! Values worked out once for each change, on this thread or another.
 
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -39,7 +40,32 @@ pub fn jobs_are_running(ctx: &Context) -> bool {
     Arc::strong_count(&running(ctx).0) > 2
 }
 
-/// Work on another thread. The window is repainted when it ends; dropping it cancels it.
+#[derive(Default)]
+struct Waiting {
+    jobs: Vec<Box<dyn FnOnce() + Send>>,
+    rubbish: Vec<Box<dyn Send>>,
+}
+
+thread_local!(static WAITING: RefCell<Waiting> = RefCell::default());
+
+/// Frees a large value on another thread.
+pub fn discard(value: impl Send + 'static) {
+    WAITING.with_borrow_mut(|waiting| waiting.rubbish.push(Box::new(value)));
+}
+
+/// Starts the work that this frame asked for. Until now it would have slowed the frame down.
+pub fn start_jobs() {
+    let Waiting { mut jobs, rubbish } = WAITING.take();
+    if !rubbish.is_empty() {
+        jobs.push(Box::new(move || drop(rubbish)));
+    }
+    for job in jobs {
+        let started = std::thread::Builder::new().stack_size(STACK).spawn(job);
+        debug_assert!(started.is_ok());
+    }
+}
+
+/// Work on another thread, from the end of the frame on. The window is repainted when it ends; dropping it cancels it.
 pub struct Job<V> {
     result: Receiver<std::thread::Result<V>>,
     cancel: Cancel,
@@ -57,8 +83,7 @@ impl<V: Send + 'static> Job<V> {
             }
             drop(running);
         };
-        let started = std::thread::Builder::new().stack_size(STACK).spawn(run);
-        debug_assert!(started.is_ok());
+        WAITING.with_borrow_mut(|waiting| waiting.jobs.push(Box::new(run)));
         job
     }
 
@@ -103,7 +128,9 @@ impl<K: PartialEq, V: Send + 'static> Derived<K, V> {
     {
         if let Some((started_for, mut job)) = self.job.take() {
             match job.poll() {
-                Some(value) if !job.cancel.is_cancelled() => self.value = Some((started_for, value)),
+                Some(value) if !job.cancel.is_cancelled() => {
+                    self.value.replace((started_for, value)).into_iter().for_each(|(_, old)| discard(old));
+                }
                 // Cut short by a cancel, or a panic that would only happen again.
                 _ if job.ended && (job.cancel.is_cancelled() || started_for != key) => {}
                 _ => {

@@ -76,8 +76,8 @@ impl Diagram {
         background.widget_info(|| WidgetInfo::labeled(Role::Image, true, t!("layers-diagram")));
 
         paint_regions(ui, canvas, &self.circles(progress), pointed.filter(|_| self.dragged.is_some()));
-        for (layer, column) in Layer::ALL.into_iter().zip(&cx.columns) {
-            paint_legend(ui, layer, canvas.rect(self.layout.legends[layer as usize]), &tr(&column.circle), scale);
+        for (layer, name) in Layer::ALL.into_iter().zip(&cx.circles) {
+            paint_legend(ui, layer, canvas.rect(self.layout.legends[layer as usize]), &tr(name), scale);
         }
         let lit = kit::lit(ui);
         for chip in &self.layout.chips {

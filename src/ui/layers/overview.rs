@@ -74,13 +74,13 @@ fn lines(cx: &Cx, open: Option<Region>, sought: &str) -> Vec<Line> {
     regions.sort_by_key(|region| std::cmp::Reverse(region.layers().count()));
     let mut lines = Vec::new();
     for region in regions {
-        let inside = cx.tools.iter().filter(|(name, state)| state.region == region && kit::matches(name, sought));
-        let tools: Vec<Line> = inside.map(|(name, state)| Line::Tool(name.clone(), state.access)).collect();
+        let inside = cx.tools.inside(region).into_ones().filter(|tool| kit::matches(&cx.tools.names[*tool], sought));
+        let tools: Vec<usize> = inside.collect();
         if !tools.is_empty() || sought.is_empty() && (region == Region::CENTRE || open == Some(region)) {
             lines.push(Line::Region(region, tools.len()));
         }
         if open == Some(region) || !sought.is_empty() {
-            lines.extend(tools);
+            lines.extend(cx.tools.among(tools).map(|(name, state)| Line::Tool(name.clone(), state.access)));
         }
     }
     lines

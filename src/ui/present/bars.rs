@@ -71,7 +71,7 @@ impl Presentation {
         let and = |first: Msg, next: Msg| msg!("present-and", first = first, next = next);
         let legend = || {
             let marked = [Access::Conditional, Access::Ask, Access::Unknown].into_iter();
-            let present = marked.filter(|access| set.states.iter().any(|state| state.access == *access));
+            let present = marked.filter(|access| !set.accesses.with(*access).is_clear());
             present.map(|access| msg!("present-mark", mark = venn::mark(access).trim(), access = access.label()))
         };
         match self.slides[self.at].show {

@@ -171,6 +171,7 @@ impl Presentation {
     }
 
     fn keep_up(&mut self, ctx: &Context) {
+        self.scratch.cx.poll(ctx);
         let cx = &self.scratch.cx;
         self.facts.get(ctx, cx.revision, || {
             let (project, secrets) = (cx.project.clone(), cx.secrets.clone());

@@ -49,7 +49,7 @@ fn stopped_by(region: Region, layers: usize) -> Option<Layer> {
 }
 
 pub fn left_after(set: &ToolSet, layers: usize) -> usize {
-    set.states.iter().filter(|state| stopped_by(state.region, layers).is_none()).count()
+    set.iter().filter(|(_, state)| stopped_by(state.region, layers).is_none()).count()
 }
 
 /// The pool and, once tools begin to fall, each layer's tray under it.
@@ -208,7 +208,7 @@ pub fn formula(ui: &Ui, cx: &Cx, area: Rect, layers: usize) {
     const SIGN: f32 = 22.0;
     const PADDING: f32 = 14.0;
     let colors = kit::colors();
-    let (result, terms) = (t!("present-effective"), cx.columns.each_ref().map(|column| tr(&column.circle)));
+    let (result, terms) = (t!("present-effective"), cx.circles.each_ref().map(tr));
     let measure = |text: &str, size: f32| kit::elided(ui, text, font::bold(size), f32::INFINITY).size().x + PADDING;
     let room = |size: f32| area.width() - 3.0 * SIGN - measure(&result, size);
     let needed = |size: f32| terms.iter().map(|term| measure(term, size)).sum::<f32>();

@@ -41,7 +41,7 @@ impl Table for Shown<'_> {
     }
 
     fn cell(&self, [row, column]: Place) -> Access {
-        self.0.rows[self.1.rows[row]].cells[self.1.tools[column]]
+        self.0.rows[self.1.rows[row]].cells.get(self.1.tools[column])
     }
 }
 

@@ -109,10 +109,7 @@ impl Editor {
         });
 
         section(ui, t!("scenarios-steps"));
-        let actions = overview.found.results.iter().flat_map(|checked| &checked.case.scenario.actions);
-        let ways_in =
-            actions.filter_map(|action| if let Action::Request { via, .. } = action { Some(&**via) } else { None });
-        steps::edit(ui, cx, &mut self.steps, &Vec::from_iter(ways_in.collect::<BTreeSet<_>>()));
+        steps::edit(ui, cx, &mut self.steps, &Vec::from_iter(overview.ways_in.iter().map(String::as_str)));
 
         if !overview.hooks.is_empty() || !self.scenario.assume.is_empty() {
             section(ui, t!("scenarios-assumptions"));

@@ -1,17 +1,20 @@
 //! The left card: the scenarios with their outcomes, their coverage, and the backend's checklist.
 
+use std::sync::Arc;
+
 use eframe::egui::{Response, Role, Sense, Ui, WidgetInfo, pos2};
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use super::Shown;
 use super::entry::{Entry, height, name_rows, short_name, slot};
 use super::result::Wish;
 use super::work::{Overview, Runner};
-use crate::analysis::scenarios::{Checked, Covered, Origin, Outcome};
-use crate::model::Tone;
+use super::{Place, Shown, coverage};
+use crate::analysis::scenarios::{Coverage, Origin, Outcome, Verification};
+use crate::model::{Cancel, Family, Tone};
 use crate::text::{Lang, Msg};
-use crate::ui::kit::{self, Icon, Mark, Memo, button, colors, elided, font, icon_button, paint_from, tr};
-use crate::ui::{Cx, Request, send};
+use crate::ui::Cx;
+use crate::ui::kit::{self, Derived, Icon, Mark, Memo, button, colors, elided, font, icon_button, paint_from, tr};
 
 const MOST_NOTES: usize = 3;
 
@@ -24,16 +27,26 @@ enum Page {
 }
 
 enum Line {
-    Group { name: Msg, passed: usize, played: usize },
-    Scenario(usize),
+    Group(Box<Heading>),
+    Scenario(Place),
 }
+
+struct Heading {
+    name: Msg,
+    passed: usize,
+    played: usize,
+}
+
+/// The revision of the results, the search, whether only failures are listed, and the language.
+type Filter = (Option<u64>, String, bool, Lang);
 
 #[derive(Default)]
 pub struct List {
     page: Page,
     sought: String,
     only_failing: bool,
-    lines: Memo<(Option<u64>, String, bool, Lang), Vec<Line>>,
+    lines: Derived<Filter, (Vec<Line>, Arc<Overview>)>,
+    coverage: Derived<u64, Coverage>,
     name_rows: Memo<(Option<u64>, f32, Lang), usize>,
     /// The shown scenario is to be scrolled into sight.
     pub reveal: bool,
@@ -44,7 +57,7 @@ impl List {
         &mut self,
         ui: &mut Ui,
         cx: &Cx,
-        overview: &Overview,
+        overview: &Arc<Overview>,
         shown: &Shown,
         runner: &mut Runner,
     ) -> Option<Wish> {
@@ -70,13 +83,13 @@ impl List {
         }
         match self.page {
             Page::Scenarios => return self.scenarios(ui, overview, shown),
-            Page::Coverage => coverage(ui, overview),
+            Page::Coverage => coverage::show(ui, cx, &mut self.coverage),
             Page::Backend => checklist(ui, &overview.checklist),
         }
         None
     }
 
-    fn scenarios(&mut self, ui: &mut Ui, overview: &Overview, shown: &Shown) -> Option<Wish> {
+    fn scenarios(&mut self, ui: &mut Ui, overview: &Arc<Overview>, shown: &Shown) -> Option<Wish> {
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let new = icon_button(Icon::Plus, t!("scenarios-new")).clicked(ui);
@@ -87,19 +100,26 @@ impl List {
         let (_, mut wish) = kit::bar(ui, |ui| kit::search(ui, &mut self.sought, &t!("scenarios-find")), buttons);
         wish = notes(ui, overview).or(wish);
 
-        let results = &overview.found.results;
         let key = (overview.revision, self.sought.clone(), self.only_failing, kit::lang());
-        let lines = &*self.lines.get(key, || lines(results, &self.sought, self.only_failing));
+        let arrange = || {
+            let (overview, (_, sought, only_failing, lang)) = (overview.clone(), key.clone());
+            move |_: &Cancel| (lines(&overview.found, &sought, only_failing, lang), overview)
+        };
+        self.lines.get(ui, key.clone(), arrange);
+        let Some((lines, overview)) = self.lines.newest() else { return wish };
+        let families = &overview.found.families;
         if lines.is_empty() && overview.revision.is_some() {
-            let help = if results.is_empty() { t!("scenarios-none-help") } else { t!("scenarios-none-fit") };
+            let help = if families.is_empty() { t!("scenarios-none-help") } else { t!("scenarios-none-fit") };
             kit::empty(ui, Icon::ListChecks, &t!("scenarios-none"), &help);
         }
-        let is_shown = |line: &Line| matches!(line, Line::Scenario(index) if shown.is(&results[*index].case));
-        let sought = self.reveal.then(|| lines.iter().position(is_shown)).flatten();
+        let place = shown.place(&overview.found);
+        let is_shown = |line: &Line| matches!(line, Line::Scenario(own) if Some(*own) == place);
+        let can_reveal = self.reveal && self.lines.current(&key).is_some();
+        let sought = can_reveal.then(|| lines.iter().position(is_shown)).flatten();
         self.reveal &= sought.is_none();
         ui.spacing_mut().item_spacing.y = 0.0;
         let name_rows = *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || {
-            name_rows(ui, results.iter().map(short_name))
+            name_rows(ui, families.iter().flat_map(Family::members).map(|checked| short_name(&checked)))
         });
         let height = height(name_rows);
         let mut area = kit::scroll("scenarios");
@@ -111,15 +131,15 @@ impl List {
                 let sense = if matches!(line, Line::Scenario(_)) { Sense::click() } else { Sense::hover() };
                 let response = slot(ui, at, height, sense);
                 match line {
-                    Line::Group { name, passed, played } => {
-                        group(ui, &response, &tr(name), &format!("{passed}/{played}"))
+                    Line::Group(heading) => {
+                        group(ui, &response, &tr(&heading.name), &format!("{}/{}", heading.passed, heading.played));
                     }
-                    Line::Scenario(index)
-                        if Entry::of(&results[*index]).show(ui, &response, is_shown(line), name_rows) =>
-                    {
-                        wish = Some(Wish::Select(results[*index].case.clone()));
+                    Line::Scenario((family, member)) => {
+                        let checked = families[*family].member(*member);
+                        if Entry::of(&checked).show(ui, &response, is_shown(line), name_rows) {
+                            wish = Some(Wish::Select(checked.case));
+                        }
                     }
-                    Line::Scenario(_) => {}
                 }
             }
         });
@@ -143,28 +163,29 @@ fn notes(ui: &mut Ui, overview: &Overview) -> Option<Wish> {
 }
 
 /// The saved scenarios, then the built-in ones agent by agent.
-fn lines(results: &[Checked], sought: &str, only_failing: bool) -> Vec<Line> {
-    let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
-    for (index, Checked { case, .. }) in results.iter().enumerate() {
-        let subject = &case.scenario.subject;
+fn lines(found: &Verification, sought: &str, only_failing: bool, lang: Lang) -> Vec<Line> {
+    let mut groups: IndexMap<_, Vec<_>, FxBuildHasher> = IndexMap::default();
+    for (index, family) in found.families.iter().enumerate() {
+        let (case, subject) = (&family.first.case, &family.first.case.scenario.subject);
         let is_own = matches!(case.origin, Origin::Saved | Origin::Lost);
-        groups.entry((!is_own).then_some((&subject.via, &subject.parent, subject.name()))).or_default().push(index);
+        let key = (!is_own).then_some((&subject.via, &subject.parent, subject.name()));
+        groups.entry(key).or_default().push((index, family));
     }
     let mut lines = Vec::new();
-    for (key, mut members) in groups {
-        let name = key.map_or(msg!("scenarios-group-saved"), |_| results[members[0]].case.scenario.subject.label());
-        let outcomes = || members.iter().map(|index| results[*index].outcome);
-        let passed = outcomes().filter(|outcome| *outcome == Outcome::Pass).count();
-        let played = passed + outcomes().filter(|outcome| outcome.falls_short()).count();
-        let whole = sought.is_empty() || kit::matches(&tr(&name), sought);
-        members.retain(|index| {
-            let Checked { case, outcome, .. } = &results[*index];
-            (!only_failing || outcome.falls_short()) && (whole || kit::matches(&tr(&case.scenario.name), sought))
-        });
-        if !members.is_empty() {
-            lines.push(Line::Group { name, passed, played });
-            lines.extend(members.into_iter().map(Line::Scenario));
+    for (key, families) in groups {
+        let name = key.map_or(msg!("scenarios-group-saved"), |_| families[0].1.first.case.scenario.subject.label());
+        let count = |counts: fn(Outcome) -> bool| -> usize {
+            families.iter().filter(|(_, family)| counts(family.first.outcome)).map(|(_, family)| family.size()).sum()
+        };
+        let passed = count(|outcome| outcome == Outcome::Pass);
+        let whole = sought.is_empty() || kit::matches(&name.text(lang), sought);
+        let start = lines.len();
+        lines.push(Line::Group(Box::new(Heading { name, passed, played: passed + count(Outcome::falls_short) })));
+        for (index, family) in families.iter().filter(|(_, it)| !only_failing || it.first.outcome.falls_short()) {
+            let fits = |member: &usize| whole || kit::matches(&family.member(*member).as_ref().name.text(lang), sought);
+            lines.extend((0..family.size()).filter(fits).map(|member| Line::Scenario((*index, member))));
         }
+        lines.truncate(if lines.len() == start + 1 { start } else { lines.len() });
     }
     lines
 }
@@ -181,33 +202,6 @@ fn group(ui: &Ui, response: &Response, name: &str, count: &str) {
         elided(ui, name, font::bold(12.0), right - rect.left() - 14.0),
         colors().muted,
     );
-}
-
-fn coverage(ui: &mut Ui, overview: &Overview) {
-    if overview.coverage.rules.is_empty() && overview.coverage.hooks.is_empty() {
-        return kit::note(ui, Tone::Muted, t!("scenarios-coverage-nothing"));
-    }
-    kit::paragraph(ui, kit::strong(tr(&overview.coverage.summary())));
-    let gaps: Vec<&Covered> = overview.coverage.gaps().collect();
-    if gaps.is_empty() {
-        return kit::note(ui, Tone::Good, t!("scenarios-coverage-full"));
-    }
-    kit::paragraph(ui, kit::small(t!("scenarios-coverage-help")));
-    let hooks = overview.coverage.hooks.iter().filter(|hook| !hook.reached).count();
-    let name_rows = name_rows(ui, gaps.iter().map(|gap| gap.name.clone()));
-    ui.spacing_mut().item_spacing.y = 0.0;
-    kit::scroll("coverage").show_rows(ui, height(name_rows), gaps.len(), |ui, range| {
-        for index in range {
-            let Covered { name, location, .. } = gaps[index];
-            let mark = Mark::new(if index < hooks { Icon::Webhook } else { Icon::CircleDashed }, Tone::Muted);
-            let (name, second) = (kit::masked(name), location.to_string());
-            let entry = Entry { spoken: format!("{name} {second}"), name, second, mark, is_adopted: false };
-            let response = slot(ui, index, height(name_rows), Sense::click());
-            if entry.show(ui, &response, false, name_rows) {
-                send(ui, Request::Reveal(location.clone()));
-            }
-        }
-    });
 }
 
 fn checklist(ui: &mut Ui, items: &[Msg]) {

@@ -1,5 +1,6 @@
 //! The Scenarios view: the list, "Try a call", the path of the one shown, and its result.
 
+mod coverage;
 mod data;
 mod editor;
 mod entry;
@@ -27,10 +28,13 @@ use self::trying::Trying;
 use self::work::{Overview, Runner, Trial};
 use super::kit::{self, Axis, Derived, GAP, Icon, Mark, tr};
 use super::{Command, Cx, Tab, hooks, request};
-use crate::analysis::scenarios::{self, Case, Checked, Origin, Outcome};
+use crate::analysis::scenarios::{self, Case, Checked, Origin, Outcome, Verification};
 use crate::model::{Assumption, Call, Cancel, Intent, Run, Scenario, Subject, Tone};
 use crate::text::Msg;
 use crate::workspace::Edit;
+
+/// A family of scenarios, and a member of it.
+type Place = (usize, usize);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum Shown {
@@ -49,8 +53,11 @@ impl Shown {
         Self::Scenario { id: case.scenario.id.clone(), saved: case.origin == Origin::Saved }
     }
 
-    fn is(&self, case: &Case) -> bool {
-        matches!(self, Self::Scenario { id, saved } if *id == case.scenario.id && *saved == (case.origin == Origin::Saved))
+    fn place(&self, found: &Verification) -> Option<Place> {
+        let Self::Scenario { id, saved } = self else { return None };
+        found.families.iter().enumerate().find_map(|(index, family)| {
+            Some((index, family.position(id).filter(|_| *saved == (family.first.case.origin == Origin::Saved))?))
+        })
     }
 }
 
@@ -194,9 +201,8 @@ impl View {
 
     /// What is shown, or a hint at what is missing.
     fn case(&self, cx: &Cx, overview: &Overview) -> Result<Case, Msg> {
-        let listed = overview.found.results.iter().find(|checked| self.shown.is(&checked.case));
-        let mut case = match listed {
-            Some(checked) => checked.case.clone(),
+        let mut case = match self.shown.place(&overview.found) {
+            Some((family, member)) => overview.found.families[family].member(member).case,
             None => Case { scenario: self.trying.scenario(cx)?, ..Case::default() },
         };
         if let Some(assume) = &self.what_if {
@@ -220,9 +226,8 @@ impl View {
         if moved {
             self.trying.subject.clone_from(&cx.subject);
         }
-        let results = &overview.found.results;
         let is_current = overview.revision == Some(cx.revision);
-        let is_gone = || is_current && !results.iter().any(|checked| self.shown.is(&checked.case));
+        let is_gone = || is_current && self.shown.place(&overview.found).is_none();
         let urgency = |checked: &&Checked| {
             let elsewhere = checked.case.scenario.subject.agent != cx.subject.agent;
             let fails = checked.outcome.falls_short();
@@ -230,7 +235,7 @@ impl View {
             (wanders, !(fails && checked.counts(false)), elsewhere, !fails, checked.result.is_none())
         };
         if self.shown != Shown::Call && (moved || is_gone()) {
-            match results.iter().min_by_key(urgency) {
+            match overview.found.families.iter().map(|family| &family.first).min_by_key(urgency) {
                 Some(checked) if is_current => self.select(cx, &checked.case),
                 _ => {}
             }

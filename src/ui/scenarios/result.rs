@@ -58,7 +58,7 @@ impl Panel<'_> {
     fn summary(&self, ui: &mut Ui) -> Option<Wish> {
         let checked @ Checked { case, why, result, .. } = &self.trial.checked;
         ui.spacing_mut().item_spacing.y = 5.0;
-        if let Some(playback @ Playback { verdict, .. }) = result {
+        if let Some(playback @ Playback { verdict, .. }) = result.as_deref() {
             let mark = Mark { tone: verdict.tone(), ..verdict.decision.into() };
             kit::marked(ui, mark, |ui| {
                 kit::paragraph(ui, kit::title(tr(&scenarios::headline(playback))).color(mark.color()));
@@ -83,7 +83,7 @@ impl Panel<'_> {
             }
         }
         let wish = self.assumptions(ui);
-        if let Some(Playback { verdict, .. }) = result {
+        if let Some(Playback { verdict, .. }) = result.as_deref() {
             if !matches!(case.scenario.actions[..], [Action::Call(_)]) {
                 kit::paragraph(
                     ui,

@@ -1,6 +1,6 @@
 //! What is worked out on other threads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,8 +10,8 @@ use super::CallPath;
 use crate::analysis::Project;
 use crate::analysis::chain::Board;
 use crate::analysis::review::Secrets;
-use crate::analysis::scenarios::{self, Case, Checked, Coverage, Verification};
-use crate::model::{Cancel, Playback, Run, Scenario, Tone};
+use crate::analysis::scenarios::{self, Case, Checked, Verification};
+use crate::model::{Action, Cancel, Playback, Run, Scenario, Tone};
 use crate::text::Msg;
 use crate::ui::Cx;
 use crate::ui::kit::Derived;
@@ -26,27 +26,30 @@ pub struct Overview {
     pub found: Verification,
     pub summary: Msg,
     pub tone: Tone,
-    pub coverage: Coverage,
     pub checklist: Vec<Msg>,
     /// By id, what an assumption calls each handler: its name, unless another has that too.
     pub hooks: BTreeMap<String, String>,
     pub events: Vec<String>,
     pub has_commands: bool,
+    /// The ways in that the scenarios' requests take.
+    pub ways_in: BTreeSet<String>,
 }
 
 impl Overview {
     fn of(project: &Project, revision: u64, run: &Run) -> Self {
-        let (found, board) = (scenarios::verify(project, run), Board::of(&*project.policy));
+        let (found, board) = (Verification::of(project, run), Board::of(&*project.policy));
         let mut namesakes: BTreeMap<&str, usize> = BTreeMap::new();
         board.handlers().for_each(|(_, handler)| *namesakes.entry(&handler.name).or_default() += 1);
         let hooks = board.handlers().map(|(_, handler)| {
             (handler.id.clone(), if namesakes[&*handler.name] == 1 { &handler.name } else { &handler.id }.clone())
         });
+        let actions = found.families.iter().flat_map(|family| &family.first.case.scenario.actions);
+        let way_in = |action: &Action| if let Action::Request { via, .. } = action { Some(via.clone()) } else { None };
         Self {
+            ways_in: actions.filter_map(way_in).collect(),
             revision: Some(revision),
             summary: found.summary(false),
             tone: found.tone(false),
-            coverage: found.coverage(project),
             checklist: project.policy.checklist(),
             hooks: hooks.collect(),
             events: board.events.iter().map(|event| event.name.clone()).collect(),
@@ -120,7 +123,7 @@ impl Trial {
         }
         checked.why.iter_mut().for_each(|why| secrets.scrub_message(why));
         let mut path = CallPath::default();
-        if let Some(Playback { verdict, .. }) = &mut checked.result {
+        if let Some(Playback { verdict, .. }) = checked.result.as_deref_mut() {
             secrets.scrub_verdict(verdict);
             path = CallPath::new(&*project.policy, verdict);
         }

@@ -38,7 +38,7 @@ impl Sidebar {
         );
         kit::search(ui, &mut self.sought, &t!("agents-find"));
         let sought = &self.sought;
-        let found = self.found.get((cx.revision, sought.clone()), || {
+        let found = self.found.get((cx.agents_revision, sought.clone()), || {
             (0..cx.agents.len()).filter(|index| kit::matches(cx.agents[*index].subject.name(), sought)).collect()
         });
         if found.is_empty() {

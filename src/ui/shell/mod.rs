@@ -241,6 +241,8 @@ impl eframe::App for Studio {
         self.toasts.show(ui);
         kit::pass_on_light(ui);
 
+        // The work that an edit asks for waits for the next frame, which shows that edit.
+        kit::start_jobs();
         self.carry_out_requests(ui);
     }
 

@@ -72,7 +72,7 @@ impl Palette {
             let commands = Command::all().filter(|command| studio.can(*command) && *command != Command::Palette);
             let commands =
                 commands.map(|command| Entry { text: tr(&command.label()), request: Request::Command(command) });
-            let agents = studio.cx().into_iter().flat_map(|cx| &cx.agents);
+            let agents = studio.cx().into_iter().flat_map(|cx| &*cx.agents);
             let agents = agents
                 .map(|node| Entry { text: tr(&node.subject.label()), request: Request::Select(node.subject.clone()) });
             let tools = studio.cx().into_iter().flat_map(|cx| cx.tools.names.iter());

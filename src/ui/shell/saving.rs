@@ -4,7 +4,6 @@ use eframe::egui::Ui;
 
 use super::opening::{Leaving, folder_name};
 use super::{Modal, Studio};
-use crate::analysis::Project;
 use crate::analysis::review::added_errors;
 use crate::model::{Cancel, Finding, Tone};
 use crate::text::Msg;
@@ -84,7 +83,7 @@ impl SaveDialog {
         let cx = &session.cx;
         self.errors.get(ui, cx.revision, || {
             let project = cx.project.clone();
-            move |_: &Cancel| added_errors(&Project::load(project.dialect, project.files.unedited()), &project)
+            move |_: &Cancel| added_errors(&project.on(project.files.unedited()), &project)
         });
         let errors = self.errors.current(&cx.revision);
         let mut entered = false;

@@ -11,7 +11,7 @@ fn key(file: &str, path: &[&str]) -> Key {
 }
 
 fn fields(project: &Project, layer: Layer) -> Vec<Field> {
-    project.policy.columns(&Subject::default())[layer as usize]
+    project.columns(&Subject::default())[layer as usize]
         .sections
         .iter()
         .flat_map(|section| section.fields.clone())

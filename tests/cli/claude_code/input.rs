@@ -105,8 +105,8 @@ fn random_rules_are_read_and_their_fixes_apply() {
     for _ in 0..120 {
         let mut list = || (0..4).map(|_| babble(&mut rng, pieces, 7) + ")").collect::<Vec<_>>();
         let project = with_rules(json!({ "deny": list(), "allow": list() }));
-        project.policy.columns(&Subject::default());
-        project.policy.scenarios();
+        project.columns(&Subject::default());
+        project.policy.scenarios().for_each(drop);
         bash(&project, "git a && cat a/好");
         for fix in findings(&project).into_iter().filter_map(|finding| finding.fix) {
             assert_eq!(project.after(&fix.intent).unwrap().policy.health().refusal, None);

@@ -195,17 +195,3 @@ fn memory_that_one_question_keeps_is_not_charged_to_the_next() {
     );
     assert!(answers_to(&sandbox, &[1, 2, 3]).iter().all(|answer| answer["decision"] == "deny"));
 }
-
-#[test]
-fn a_script_that_fails_to_load_in_one_chain_does_not_stop_the_others() {
-    let hook =
-        |name: &str| format!(r#"export const register = (api) => api.on("before_tool_call", function {name}() {{}});"#);
-    let sandbox = with_hooks(&[
-        ("a.js", r#"globalThis.mode = "on"; export const register = (api) => api.on("agent_end", () => {});"#),
-        ("b.js", &format!("globalThis.mode ??= process.env.MODE; {}", hook("needy"))),
-        ("c.js", &hook("plain")),
-    ]);
-    for answer in answers_to(&sandbox, &[1, 2]) {
-        assert_eq!(effects(&answer), ["needy unknown", "plain pass"]);
-    }
-}

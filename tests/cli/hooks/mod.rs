@@ -3,6 +3,7 @@
 mod editing;
 mod engine;
 mod openclaw;
+mod state;
 mod three_layer;
 
 use serde_json::{Value, json};

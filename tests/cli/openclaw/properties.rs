@@ -21,7 +21,7 @@ fn recorded(step: usize) -> impl Iterator<Item = (Project, Subject)> {
 }
 
 fn fields(project: &Project, subject: &Subject) -> Vec<Field> {
-    let columns = project.policy.columns(subject);
+    let columns = project.columns(subject);
     columns.into_iter().flat_map(|column| column.sections).flat_map(|section| section.fields).collect()
 }
 
@@ -115,7 +115,7 @@ fn removing_an_allow_entry_or_adding_a_deny_never_gives_a_tool() {
             match (field.control, field.key.path.last()?.as_str()) {
                 (Control::List(_), "deny") => Some(Intent::Add(field.key, "ls".into())),
                 (Control::List(list), "allow" | "alsoAllow") => {
-                    Some(Intent::Remove(field.key, list.items.first()?.text.to_string()))
+                    Some(Intent::Remove(field.key, list.items.texts().first()?.to_string()))
                 }
                 _ => None,
             }
@@ -153,7 +153,7 @@ fn damaged_text_opens_and_takes_edits_without_a_panic() {
         let findings = policy.findings();
         assert!(findings.iter().all(|finding| config.get(finding.location.range.clone()).is_some()), "{config}");
         assert!(policy.secrets().iter().all(|secret| config.get(secret.range.clone()).is_some()));
-        let scenario = rng.choice(policy.scenarios()).unwrap();
+        let scenario = rng.choice(Vec::from_iter(policy.scenarios())).unwrap().first;
         policy.play(&scenario.subject, &scenario.actions, &Run::default());
         policy.contexts(&subject);
         let field = rng.choice(fields(&project, &subject)).unwrap();

@@ -1,7 +1,7 @@
 //! What `verify` makes of built-in and saved scenarios.
 
 use policy_studio::analysis::Project;
-use policy_studio::analysis::scenarios::{self, Case, Outcome, Saved};
+use policy_studio::analysis::scenarios::{self, Case, Outcome, Saved, Verification};
 use policy_studio::dialect;
 use policy_studio::model::{Intent, Run};
 use policy_studio::workspace::{Sample, Snapshot};
@@ -125,7 +125,7 @@ fn a_waiver_excuses_its_scenario_and_follows_a_rename() {
 
     let rename = Intent::RenameAgent { from: "report_sub".into(), to: "报表".into() };
     let renamed = sandbox.load("three-layer").after(&rename).unwrap();
-    let found = scenarios::verify(&renamed, &Run::default());
+    let found = Verification::of(&renamed, &Run::default());
     assert!(found.passed(false) && found.tally(false).waived > 0);
 }
 
@@ -164,7 +164,8 @@ fn a_kept_result_passes_when_it_is_read_back() {
     for sample in Sample::all() {
         let files = Snapshot::of_memory(sample.files());
         let (project, run) = (Project::load(dialect::detect(&files).unwrap(), files), Run::default());
-        let results = scenarios::verify(&project, &run).results;
+        let mut results = Vec::new();
+        Verification::traced(&project, &run, |checked| results.push(checked.clone()));
         let settled = results.iter().filter(|checked| checked.outcome != Outcome::Unknown).take(25);
         for scenario in settled.filter_map(|checked| scenarios::pinned(&project, checked, &run)) {
             let (edit, name) = scenarios::keep(&project.files, &scenario).unwrap();

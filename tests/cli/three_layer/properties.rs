@@ -58,7 +58,7 @@ fn a_subagent_never_exceeds_its_parent() {
 }
 
 pub fn fields(project: &Project, subject: &Subject) -> Vec<Field> {
-    let sections = project.policy.columns(subject).into_iter().flat_map(|column| column.sections);
+    let sections = project.columns(subject).into_iter().flat_map(|column| column.sections);
     sections.flat_map(|section| section.fields).collect()
 }
 
@@ -66,8 +66,8 @@ pub fn random_intent(rng: &mut Rng, field: &Field) -> Intent {
     let key = field.key.clone();
     match &field.control {
         _ if rng.u8(..6) == 0 => Intent::Unset(key),
-        Control::List(list) if !list.items.is_empty() && rng.bool() => {
-            Intent::Remove(key, list.items[rng.usize(..list.items.len())].text.to_string())
+        Control::List(list) if !list.items.texts().is_empty() && rng.bool() => {
+            Intent::Remove(key, rng.choice(list.items.texts()).unwrap().to_string())
         }
         Control::List(_) => Intent::Add(key, ["新工具", "new.tool", "exec"][rng.usize(..3)].into()),
         Control::Number { .. } => Intent::Set(key, json!(rng.u8(..))),

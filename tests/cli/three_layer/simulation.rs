@@ -54,7 +54,11 @@ fn the_leaky_sample_fails() {
 
 /// The kinds of the scenarios that fail.
 fn failing(project: &Project) -> Vec<String> {
-    let scenarios = project.policy.scenarios().into_iter().filter(|scenario| scenario.skipped.is_none());
+    let scenarios = project
+        .policy
+        .scenarios()
+        .flat_map(|family| Vec::from_iter(family.members()))
+        .filter(|scenario| scenario.skipped.is_none());
     let failed = scenarios.filter(|scenario| {
         !scenario
             .expect

@@ -30,7 +30,7 @@ fn form_edit(rng: &mut Rng, project: &Project) -> Option<Intent> {
     let subject = rng.choice(project.policy.agents())?.subject;
     let (tool, name) =
         (rng.choice(project.policy.tools(&subject).names.iter())?.to_string(), format!("n{}", rng.u8(..)));
-    let sections = project.policy.columns(&subject).into_iter().flat_map(|column| column.sections);
+    let sections = project.columns(&subject).into_iter().flat_map(|column| column.sections);
     let field = rng.choice(sections.flat_map(|section| section.fields).collect::<Vec<_>>())?;
     Some(match (rng.u8(..20), field.control) {
         (0, _) => Intent::AddAgent { name, parent: subject.agent },
@@ -38,7 +38,7 @@ fn form_edit(rng: &mut Rng, project: &Project) -> Option<Intent> {
         (2, _) => Intent::RemoveAgent(subject.agent?),
         (3, _) => Intent::Unset(field.key),
         (4..9, _) => Intent::Place { subject, tool, layer: rng.choice(Layer::ALL)?, inside: rng.bool() },
-        (9..14, Control::List(list)) => Intent::Remove(field.key, rng.choice(list.items)?.text.to_string()),
+        (9..14, Control::List(list)) => Intent::Remove(field.key, rng.choice(list.items.texts())?.to_string()),
         (_, Control::List(_)) => Intent::Add(field.key, tool),
         (_, Control::Number { min, .. }) => Intent::Set(field.key, (min + rng.i64(0..3)).into()),
         (_, Control::Switch(on)) => Intent::Set(field.key, (!on).into()),

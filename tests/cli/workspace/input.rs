@@ -118,7 +118,7 @@ fn opening_a_folder_looks_into_no_other_folder() {
         let files = Snapshot::new(noting.clone(), sandbox.folder(), sandbox.machine());
         let project = Project::load(dialect::detect(&files).unwrap(), files);
         review::findings(&project);
-        scenarios::verify(&project, &Run::default());
+        scenarios::Verification::of(&project, &Run::default());
         let seen = noting.0.lock().unwrap();
         assert!(!seen.is_empty() && seen.iter().all(|path| !path.contains("unrelated")), "{}: {seen:?}", sample.name());
     }

@@ -40,9 +40,12 @@ impl<'a> Survey<'a> {
         let stance = self.policy.stance(subject);
         let mut tried = stance.as_ref().and_then(|stance| self.tried.remove(stance)).unwrap_or_default();
         let mut open: [Vec<_>; COUNT] = Default::default();
-        for (index, (tool, way)) in self.ways.iter().enumerate() {
-            let (access, input) = match set.states[*tool].access {
-                Access::Blocked => continue,
+        let ways_of = |tool: usize| {
+            let first = self.ways.partition_point(|(own, _)| *own < tool);
+            (first..).zip(&self.ways[first..]).take_while(move |(_, (own, _))| *own == tool)
+        };
+        for (index, (tool, way)) in set.accesses.open().into_ones().flat_map(ways_of) {
+            let (access, input) = match set.accesses.get(*tool) {
                 access if way.inputs.is_empty() => (access, 0),
                 _ => *tried.entry(index).or_insert_with(|| freest(self.policy, subject, &set.names[*tool], way)),
             };
@@ -84,7 +87,8 @@ impl<'a> Survey<'a> {
 fn freest(policy: &dyn Policy, subject: &Subject, tool: &str, way: &Use) -> (Access, usize) {
     let mut best = (Access::Blocked, 0);
     for (index, input) in way.inputs.iter().enumerate() {
-        let access = policy.decide(subject, &Call::new(tool, input.clone()), &Run::files_only()).decision.into();
+        let access =
+            policy.decide(subject, &Call::new(tool, input.clone()), &Run::files_only().briefly()).decision.into();
         if access == Access::Allowed {
             return (access, index);
         }

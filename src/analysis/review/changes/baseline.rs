@@ -21,7 +21,7 @@ impl Baseline {
     pub fn load(&self, project: &Project) -> Result<Project, Msg> {
         let machine = project.files.machine().clone();
         let files = match self {
-            Self::Saved => return Ok(Project::load(project.dialect, project.files.unedited())),
+            Self::Saved => return Ok(project.on(project.files.unedited())),
             Self::Revision(revision) => Snapshot::of_revision(project.files.folder(Root::Project), revision, machine)?,
             Self::Folder(folder) => Snapshot::of_folder(folder, machine)?,
         };

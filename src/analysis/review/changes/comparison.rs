@@ -9,8 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::answer::tool_of;
 use super::{Answer, Change, Changes, Direction, Example};
 use crate::analysis::Project;
+use crate::analysis::pairing::{Pairing, States};
 use crate::analysis::review::Secrets;
-use crate::model::{Access, Action, Cancel, Decision, Policy, Question, Run, Subject, ToolSet};
+use crate::model::{Access, Action, Cancel, Decision, Policy, Question, Run, Subject, ToolNames, ToolSet};
 use crate::text::Msg;
 use crate::workspace::Location;
 
@@ -39,8 +40,11 @@ pub(super) struct Session {
     pub class: Option<usize>,
     /// It is one of the [`Review::launch_options`](crate::model::Review::launch_options).
     pub optional: bool,
-    /// Kept only in a class of several, which needs them to tell who can answer for whom.
-    pub tools: Option<[ToolSet; 2]>,
+    /// The tools whose access differs, and the access to those that a version does not name.
+    pub differing: Vec<(Arc<str>, States)>,
+    pub unnamed: [Access; 2],
+    /// The tools that are not blocked. Kept only where sessions may answer for each other.
+    pub open: Option<[(ToolNames, FixedBitSet); 2]>,
 }
 
 /// Who has a tool in both versions, and who may.
@@ -123,14 +127,19 @@ impl<'a> Comparison<'a> {
 
     fn admit(&mut self, subjects: IndexSet<Subject>, optional: bool) {
         let policies = self.policies();
-        let mut by_stance = FxHashMap::default();
-        for subject in subjects {
+        let (mut by_stance, mut pairings) = (FxHashMap::default(), FxHashMap::<_, Pairing>::default());
+        for subject in subjects.into_iter().take_while(|_| !self.cancel.is_cancelled()) {
             let resolved = policies.map(|policy| policy.resolve(&subject).ok());
-            let mut session = Session { subject, resolved, class: None, optional, tools: None };
+            let sets =
+                [0, 1].map(|side| resolved[side].as_ref().map(|it| policies[side].tools(it)).unwrap_or_default());
+            let differing =
+                pairings.entry(resolved.each_ref().map(Option::is_some)).or_default().differences(sets.each_ref());
+            let unnamed = sets.each_ref().map(ToolSet::unnamed);
+            let mut session = Session { subject, resolved, class: None, optional, differing, unnamed, open: None };
             if let [Some(old), Some(new)] = &session.resolved {
                 let next = self.classes.len();
                 let stance = policies[0].stance(old).zip(policies[1].stance(new));
-                session.tools = stance.is_some().then(|| [policies[0].tools(old), policies[1].tools(new)]);
+                session.open = stance.is_some().then(|| sets.map(|set| (set.names, set.accesses.open())));
                 let class = stance.map_or(next, |stance| *by_stance.entry(stance).or_insert(next));
                 if class == next {
                     self.classes.push(Vec::new());
@@ -165,7 +174,7 @@ impl<'a> Comparison<'a> {
     pub fn ask(&mut self, session: usize, question: &Question, focus: Focus<'_>) -> Option<Shift> {
         let (policies, resolved) = (self.policies(), &self.sessions[session].resolved);
         let answers = |run: Run| {
-            let run = Run { cancel: self.cancel.clone(), ..run };
+            let run = Run { cancel: self.cancel.clone(), brief: true, ..run };
             [0, 1].map(|side| Answer::of(policies[side], resolved[side].as_ref(), question, &run))
         };
         let direction = |[before, after]: &[Answer; 2]| match focus {
@@ -219,10 +228,14 @@ impl<'a> Comparison<'a> {
         }
         let none = FixedBitSet::with_capacity(self.sessions.len());
         let mut holders = Holders { certain: none.clone(), possible: none };
+        let mut places = None;
         for (index, session) in self.sessions.iter().enumerate() {
-            let Some(sets) = &session.tools else { continue };
-            let has = [0, 1].map(|side| match sets[side].get(tool) {
-                Some(state) => Some(state.access != Access::Blocked),
+            let Some(sets) = &session.open else { continue };
+            let places = *places.get_or_insert_with(|| {
+                sets.each_ref().map(|(names, _)| names.binary_search_by(|name| (**name).cmp(tool)).ok())
+            });
+            let has = [0, 1].map(|side| match places[side] {
+                Some(place) => Some(sets[side].1.contains(place)),
                 None => self.policies()[side].offers_unnamed(session.resolved[side].as_ref()?, tool),
             });
             holders.certain.set(index, has == [Some(true); 2]);

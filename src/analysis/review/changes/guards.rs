@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::comparison::{Comparison, Focus};
 use super::{Change, Direction};
 use crate::analysis::Project;
-use crate::model::{Access, Call, Conduct, Firing, Handler, OnFailure, Question};
+use crate::model::{Call, Conduct, Firing, Handler, OnFailure, Question};
 use crate::script::with_imports;
 use crate::text::Msg;
 use crate::workspace::FilePath;
@@ -141,8 +141,9 @@ impl Comparison<'_> {
         let alone = self.sessions[session].class.is_none_or(|class| self.classes[class].len() == 1);
         let set = self.sessions[session].resolved[1].as_ref().map(|subject| self.policies()[1].tools(subject));
         let set = set.unwrap_or_default();
-        let held = set.states.iter().enumerate().filter(|(_, state)| !alone || state.access != Access::Blocked);
-        (set.names.clone(), held.map(|(index, _)| index).collect())
+        let mut held = set.accesses.open();
+        held.insert_range(..if alone { 0 } else { held.len() });
+        (set.names, held)
     }
 
     /// Calls that the guard sees in one version and may not see, or may judge otherwise, in the other.

@@ -9,47 +9,15 @@ use serde_json::json;
 use super::answer::tool_of;
 use super::comparison::{Comparison, Evidence, Focus, Shift};
 use super::{Change, Direction, Example};
-use crate::model::{Access, Call, Decision, Question, ToolSet};
+use crate::analysis::pairing::States;
+use crate::model::{Access, Call, Decision, Question};
 use crate::text::Msg;
 use crate::workspace::Location;
 
-/// A tool's access in each version; `None` where that version does not name it.
-type States = [Option<Access>; 2];
 type Found = Vec<(Question, Shift)>;
-
-/// The tools whose access differs, and those that only one version names.
-fn differing([old, new]: &[ToolSet; 2], order: &[(Arc<str>, [Option<usize>; 2])]) -> Vec<(Arc<str>, States)> {
-    let state = |set: &ToolSet, at: Option<usize>| Some(set.states.get(at?)?.access);
-    let states = order.iter().map(|(name, at)| (name, [state(old, at[0]), state(new, at[1])]));
-    states.filter(|(_, [before, after])| before != after).map(|(name, states)| (name.clone(), states)).collect()
-}
-
-/// Both versions' tools, each with its index in either. All sessions of a policy share their names.
-#[derive(Default)]
-struct Alignment {
-    names: [Arc<[Arc<str>]>; 2],
-    order: Vec<(Arc<str>, [Option<usize>; 2])>,
-}
-
-impl Alignment {
-    fn of(&mut self, sets: &[ToolSet; 2]) -> &[(Arc<str>, [Option<usize>; 2])] {
-        if (0..2).any(|side| !Arc::ptr_eq(&self.names[side], &sets[side].names)) {
-            self.names = sets.each_ref().map(|set| set.names.clone());
-            let mut order: IndexMap<Arc<str>, [Option<usize>; 2]> = IndexMap::new();
-            for (side, names) in self.names.iter().enumerate() {
-                for (at, name) in names.iter().enumerate() {
-                    order.entry(name.clone()).or_default()[side] = Some(at);
-                }
-            }
-            self.order = order.into_iter().collect();
-        }
-        &self.order
-    }
-}
 
 impl Comparison<'_> {
     pub(super) fn tools(&mut self) {
-        let mut alignment = Alignment::default();
         let mut shared: FxHashMap<(usize, Arc<str>, States), Found> = FxHashMap::default();
         let (mut evidence, mut widened) = (Evidence::default(), FxHashSet::default());
         for session in 0..self.sessions.len() {
@@ -57,12 +25,11 @@ impl Comparison<'_> {
                 break;
             }
             let (class, optional) = (self.sessions[session].class, self.sessions[session].optional);
-            let kept = self.sessions[session].tools.take();
-            let class = class.filter(|_| kept.is_some());
-            let sets = kept.unwrap_or_else(|| self.on_both(session, |policy, subject| policy.tools(subject)));
-            let unnamed = sets.each_ref().map(|set| if set.unbounded { Access::Allowed } else { Access::Blocked });
+            let class = class.filter(|_| self.sessions[session].open.is_some());
+            let (unnamed, differing) =
+                (self.sessions[session].unnamed, std::mem::take(&mut self.sessions[session].differing));
             let any_other = (unnamed[0] != unnamed[1]).then(|| (self.policies()[1].unnamed_tool().into(), [None; 2]));
-            for (tool, states) in differing(&sets, alignment.of(&sets)).into_iter().chain(any_other) {
+            for (tool, states) in differing.into_iter().chain(any_other) {
                 let states = self.completed(session, &tool, states);
                 if [0, 1].map(|side| states[side].unwrap_or(unnamed[side])) == [Access::Blocked; 2] {
                     continue;

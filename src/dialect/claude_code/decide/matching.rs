@@ -6,7 +6,7 @@ use super::targets::{host_of, target};
 use crate::dialect::claude_code::ClaudeCode;
 use crate::dialect::claude_code::bash::{allow_spellings, deny_spellings, is_matched_whole};
 use crate::dialect::claude_code::catalog::main_field;
-use crate::dialect::claude_code::rules::{Base, CommandPattern, Form, List, Pattern, Rule, host_matches};
+use crate::dialect::claude_code::rules::{Base, CommandPattern, List, Pattern, Rule, host_matches};
 use crate::model::Call;
 use crate::syntax::shell::{self, Command, Construct};
 
@@ -21,7 +21,7 @@ fn sees(pattern: &CommandPattern, spellings: fn(&Command) -> Vec<String>, comman
 
 impl ClaudeCode {
     pub fn rule_matches(&self, rule: &Rule, call: &Call) -> bool {
-        let Form::Scoped { specifier, pattern } = &rule.form else { return rule.is_whole() && rule.names(&call.tool) };
+        let Some((specifier, pattern)) = rule.scoped() else { return rule.is_whole() && rule.names(&call.tool) };
         let on_target = target(call).is_some_and(|target| match pattern {
             Pattern::Command(pattern) => match shell::parse(target) {
                 Ok(line) if rule.list == List::Allow => {

@@ -9,7 +9,7 @@ use crate::dialect::claude_code::catalog::CATALOG;
 use crate::dialect::claude_code::rules::{List, Rule};
 use crate::dialect::claude_code::session::{Mode, Session};
 use crate::dialect::claude_code::settings::{Scope, Settings};
-use crate::model::{self, Column, Control, Field, Item, Key, Layer, Remark, Section, Tone};
+use crate::model::{self, Column, Control, Field, Item, Items, Key, Layer, Remark, Section, Tone};
 use crate::syntax::json::Node;
 use crate::text::Msg;
 use crate::workspace::{FilePath, Location, Root};
@@ -31,8 +31,8 @@ impl ClaudeCode {
         }
     }
 
-    pub(super) fn all_columns(&self, session: &Session<'_>) -> [Column; 3] {
-        let settings = |layer: Layer, circle| {
+    pub(super) fn all_columns(self: &Arc<Self>, session: &Session<'_>) -> [Column; 3] {
+        let settings = |layer: Layer| {
             let mut scopes: Vec<Scope> = Scope::ALL.into_iter().filter(|scope| scope.layer() == layer).collect();
             scopes.sort_by_key(|scope| *scope != self.default_scope());
             let files: Vec<(Scope, FilePath)> = scopes.into_iter().flat_map(|scope| self.files_of(scope)).collect();
@@ -40,7 +40,6 @@ impl ClaudeCode {
                 .then(|| Remark::new(Tone::Muted, msg!("cc-machine-not-read")));
             Column {
                 title: self.column_title(session, layer),
-                circle,
                 remarks: unread.into_iter().collect(),
                 sections: files
                     .iter()
@@ -50,10 +49,7 @@ impl ClaudeCode {
                 files: files.into_iter().map(|(_, path)| path).collect(),
             }
         };
-        let both =
-            || [settings(Layer::Left, msg!("cc-circle-left")), settings(Layer::Middle, msg!("cc-circle-middle"))];
-        let [left, middle] = self.columns.get_or_init(both).clone();
-        [left, middle, self.agent_column(session)]
+        [settings(Layer::Left), settings(Layer::Middle), self.agent_column(session)]
     }
 
     /// The files of a scope that exist, or else the one that an edit would create.
@@ -76,8 +72,8 @@ impl ClaudeCode {
         ignored.or_else(|| only_managed().map(|setting| msg!("cc-only-managed-rules", place = &setting.location())))
     }
 
-    fn settings_section(&self, scope: Scope, path: &FilePath, is_first: bool) -> Section {
-        let file: Option<&Settings> = self.settings.iter().find(|file| file.source.path == *path).map(Arc::as_ref);
+    fn settings_section(self: &Arc<Self>, scope: Scope, path: &FilePath, is_first: bool) -> Section {
+        let file = self.settings.iter().find(|file| file.source.path == *path);
         let idle = self.rules_idle_in(scope, path);
         let written = |key: &[&str]| file.and_then(|file| file.written(key));
         let locate = |node: &Node| file.map(|file| file.source.locate(node.range.clone()));
@@ -86,9 +82,13 @@ impl ClaudeCode {
         };
         let mut fields = Vec::new();
         for list in List::ALL {
-            let rules = file.into_iter().flat_map(|file| &file.rules).filter(|rule| rule.list == list);
+            let items = |file: &Arc<Settings>| {
+                let (policy, file, is_idle) = (self.clone(), file.clone(), idle.is_some());
+                let texts = file.rules_of(list).iter().map(|rule| rule.text.clone()).collect();
+                Items::lazy(texts, move |index| policy.rule_item(&file.rules_of(list)[index], is_idle))
+            };
             let control = model::List {
-                items: rules.map(|rule| self.rule_item(rule, idle.is_some())).collect(),
+                items: file.map(items).unwrap_or_default(),
                 completions: self.roster().names.clone(),
                 when_empty: None,
                 move_to: self.destinations(path, list),
@@ -156,21 +156,16 @@ impl ClaudeCode {
 
     /// The known tools that a name or a pattern stands for.
     fn tools_named(&self, name: &Arc<str>, names: impl Fn(&str) -> bool) -> Vec<Arc<str>> {
-        let all = &self.roster().names;
-        let stem = name.split('*').next().unwrap_or_default();
-        let from = all.partition_point(|tool| **tool < *stem);
-        if all.get(from) == Some(name) {
+        let roster = self.roster();
+        if CATALOG.knows_tool(name) || roster.names.binary_search(name).is_ok() {
             return vec![name.clone()];
         }
-        all[from..].iter().take_while(|tool| tool.starts_with(stem)).filter(|tool| names(tool)).cloned().collect()
+        let stem = name.split('*').next().unwrap_or_default();
+        roster.names[roster.starting(stem)].iter().filter(|tool| names(tool)).cloned().collect()
     }
 
     fn agent_column(&self, session: &Session<'_>) -> Column {
-        let mut column = Column {
-            title: self.column_title(session, Layer::Right),
-            circle: session.agent.map_or(msg!("cc-circle-main"), |agent| msg!("cc-circle-agent", agent = &agent.name)),
-            ..Column::default()
-        };
+        let mut column = Column { title: self.column_title(session, Layer::Right), ..Column::default() };
         let mode = msg!(
             "cc-mode-in-force",
             mode = session.mode.id(),

@@ -6,6 +6,8 @@ mod place;
 mod plan;
 mod write;
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::ClaudeCode;
@@ -13,13 +15,23 @@ use super::agents::AgentFile;
 use super::catalog::{CATALOG, governor};
 use super::hooks::{ADD_HOOK, Matcher};
 use super::settings::Scope;
-use crate::model::{Column, Control, Dialog, Editing, Intent, Key, Remark, Subject, Tone};
+use crate::model::{Column, Control, Dialog, Editing, Intent, Key, Policy, Remark, Subject, Tone};
 use crate::text::Msg;
 use crate::workspace::{Edit, FilePath, Location, Root, Snapshot};
 
 impl Editing for ClaudeCode {
-    fn columns(&self, subject: &Subject) -> [Column; 3] {
+    fn columns(self: Arc<Self>, subject: &Subject) -> [Column; 3] {
         self.all_columns(&self.session(subject))
+    }
+
+    fn circles(&self, subject: &Subject) -> [Msg; 3] {
+        let agent = self.session(subject).agent;
+        let own = agent.map_or(msg!("cc-circle-main"), |agent| msg!("cc-circle-agent", agent = &agent.name));
+        [msg!("cc-circle-left"), msg!("cc-circle-middle"), own]
+    }
+
+    fn successor(&self, files: &Snapshot) -> Option<Arc<dyn Policy>> {
+        Some(Arc::new(Self::load(files, Some(self))))
     }
 
     fn plan(&self, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {

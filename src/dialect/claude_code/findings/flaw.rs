@@ -65,7 +65,7 @@ impl ClaudeCode {
                 return flaw("cc-rule-refused", msg!("cc-flaw-refused"), bare);
             }
             Form::Whole => return unknown_tool(rule),
-            Form::Scoped { specifier, pattern } => (specifier.as_str(), pattern),
+            Form::Scoped(_) => (rule.specifier()?, rule.pattern()?),
         };
         if rule.holds_two_rules() {
             let apart = rule.text.replace(")|", "),");

@@ -25,7 +25,7 @@ pub struct Book {
 struct Shelf {
     whole: Vec<Arc<Rule>>,
     scoped: Vec<Arc<Rule>>,
-    index: OnceLock<Index>,
+    index: OnceLock<Box<Index>>,
 }
 
 fn indexed_text(rule: &Rule) -> &str {
@@ -40,18 +40,22 @@ fn indexed_text(rule: &Rule) -> &str {
 impl Book {
     pub fn new<'a>(rules: impl Iterator<Item = &'a Arc<Rule>>) -> Self {
         let mut book = Self::default();
-        for rule in rules.filter(|rule| matches!(rule.form, Form::Whole | Form::Scoped { .. })) {
+        for rule in rules.filter(|rule| matches!(rule.form, Form::Whole | Form::Scoped(_))) {
             book.rules.push(rule.clone());
             book.has_exceptions[rule.list as usize] |= rule.is_exception();
-            let key = match mcp_server(&rule.tool).filter(|server| !server.contains('*')) {
-                _ if !rule.tool.contains('*') => rule.tool.clone(),
-                Some(server) => server.into(),
-                None => {
+            let key = match mcp_server(&rule.tool) {
+                _ if !rule.tool.as_bytes().contains(&b'*') => &rule.tool,
+                Some(server) if !server.contains('*') => &server.into(),
+                _ => {
                     book.globs[rule.list as usize].push(rule.clone());
                     continue;
                 }
             };
-            let shelf = book.shelves[rule.list as usize].entry(key).or_default();
+            let shelves = &mut book.shelves[rule.list as usize];
+            let shelf = match shelves.get_mut(key) {
+                Some(shelf) => shelf,
+                None => shelves.entry(key.clone()).or_default(),
+            };
             if rule.is_whole() { &mut shelf.whole } else { &mut shelf.scoped }.push(rule.clone());
         }
         book
@@ -81,7 +85,7 @@ impl Book {
     /// Those of [`Self::scoped`] that could match the text, in order. A path is given in lower case.
     pub fn near(&self, list: List, tool: &str, text: &str) -> Vec<&Rule> {
         let Some(shelf) = self.shelves[list as usize].get(tool) else { return Vec::new() };
-        let index = shelf.index.get_or_init(|| Index::new(shelf.scoped.iter().map(|rule| indexed_text(rule))));
+        let index = shelf.index.get_or_init(|| Index::new(shelf.scoped.iter().map(|rule| indexed_text(rule))).into());
         index.candidates(text).into_iter().map(|number| &*shelf.scoped[number]).collect()
     }
 
@@ -123,7 +127,7 @@ impl Rule {
     }
 
     pub fn is_exception(&self) -> bool {
-        self.path().is_some_and(|pattern| pattern.is_exception)
+        self.text.as_bytes().contains(&b'!') && self.path().is_some_and(|pattern| pattern.is_exception)
     }
 
     /// It comes later in the same list of the same file.

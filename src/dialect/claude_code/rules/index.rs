@@ -3,7 +3,7 @@
 //! What stands between a pattern's wildcards occurs in every text that it matches. So each pattern is filed under the
 //! rarest few bytes of that, and a text looks up every run of bytes in it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 const KEY_BYTES: usize = 8;
 
@@ -18,9 +18,10 @@ pub struct Index {
 }
 
 fn key(bytes: &[u8]) -> u64 {
-    let mut padded = [0; KEY_BYTES];
-    padded[..bytes.len()].copy_from_slice(bytes);
-    u64::from_le_bytes(padded)
+    bytes.first_chunk().map_or_else(
+        || bytes.iter().rfold(0, |key, byte| key << 8 | u64::from(*byte)),
+        |whole| u64::from_le_bytes(*whole),
+    )
 }
 
 fn runs(pattern: &str) -> impl Iterator<Item = &[u8]> {
@@ -31,17 +32,21 @@ fn runs(pattern: &str) -> impl Iterator<Item = &[u8]> {
 }
 
 impl Index {
-    pub fn new<'a>(patterns: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let mut uses: FxHashMap<u64, usize> = FxHashMap::default();
-        for run in patterns.clone().flat_map(runs) {
-            *uses.entry(key(run)).or_default() += 1;
+    pub fn new<'a>(patterns: impl Iterator<Item = &'a str>) -> Self {
+        let (mut keys, mut ends) = (Vec::new(), Vec::new());
+        for pattern in patterns {
+            runs(pattern).for_each(|run| keys.push((key(run), run.len())));
+            ends.push(keys.len());
         }
-        let mut index = Self::default();
-        for (number, pattern) in patterns.enumerate() {
-            let rarest = runs(pattern).min_by_key(|run| (uses[&key(run)], KEY_BYTES - run.len())).unwrap_or_default();
-            index.next.push(index.first.insert(key(rarest), number));
-            if !index.lengths.contains(&rarest.len()) {
-                index.lengths.push(rarest.len());
+        let mut uses = FxHashMap::<u64, u32>::with_capacity_and_hasher(keys.len(), FxBuildHasher);
+        keys.iter().for_each(|(key, _)| *uses.entry(*key).or_default() += 1);
+        let (mut index, mut start) = (Self::default(), 0);
+        for (number, end) in ends.into_iter().enumerate() {
+            let own = keys[std::mem::replace(&mut start, end)..end].iter().copied();
+            let (rarest, length) = own.min_by_key(|(key, length)| (uses[key], KEY_BYTES - length)).unwrap_or_default();
+            index.next.push(index.first.insert(rarest, number));
+            if !index.lengths.contains(&length) {
+                index.lengths.push(length);
             }
         }
         index
@@ -49,6 +54,9 @@ impl Index {
 
     /// The numbers of the patterns that could match, in ascending order.
     pub fn candidates(&self, text: &str) -> Vec<usize> {
+        if self.next.is_empty() {
+            return Vec::new();
+        }
         let mut found: Vec<usize> = Vec::new();
         for length in self.lengths.iter().copied() {
             match length {

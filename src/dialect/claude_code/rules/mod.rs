@@ -5,7 +5,7 @@ mod index;
 mod path;
 mod wildcard;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
@@ -75,10 +75,8 @@ pub enum Form {
     /// Well formed, but not accepted as an allow rule.
     Refused,
     Whole,
-    Scoped {
-        specifier: String,
-        pattern: Pattern,
-    },
+    /// With its specifier and pattern, once they are needed.
+    Scoped(OnceLock<Box<(String, Pattern)>>),
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +91,7 @@ pub enum Pattern {
 
 impl Rule {
     pub fn new(text: Arc<str>, list: List, scope: Scope, location: Location, index: usize) -> Self {
-        let (name, specifier) = match text.split_once('(') {
+        let (name, specifier) = match parts(&text) {
             Some((name, rest)) => (name, Some(rest.strip_suffix(')').filter(|_| is_balanced(&text)).unwrap_or(""))),
             None => (&*text, None),
         };
@@ -101,7 +99,7 @@ impl Rule {
         let is_mcp = tool.starts_with("mcp__");
         let is_name =
             !tool.is_empty() && tool.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.*".contains(&byte));
-        let is_glob = tool.contains('*');
+        let is_glob = tool.as_bytes().contains(&b'*');
         let form = match specifier {
             _ if !is_name => Form::Malformed,
             Some("") => Form::Malformed,
@@ -111,10 +109,7 @@ impl Rule {
             }
             None | Some("*") => Form::Whole,
             Some(_) if is_glob => Form::Malformed,
-            Some(written) => {
-                let specifier = unescape(written.trim());
-                Form::Scoped { pattern: Pattern::new(tool, &specifier, list), specifier }
-            }
+            Some(_) => Form::Scoped(OnceLock::new()),
         };
         Self { tool: if tool == &*text { text.clone() } else { tool.into() }, text, list, scope, location, index, form }
     }
@@ -139,18 +134,23 @@ impl Rule {
         matches!(self.form, Form::Whole)
     }
 
+    /// Its specifier and pattern, if it has them.
+    pub fn scoped(&self) -> Option<&(String, Pattern)> {
+        let Form::Scoped(known) = &self.form else { return None };
+        Some(known.get_or_init(|| {
+            let written = parts(&self.text).and_then(|(_, rest)| rest.strip_suffix(')')).unwrap_or_default();
+            let specifier = unescape(written.trim());
+            let pattern = Pattern::new(&self.tool, &specifier, self.list);
+            Box::new((specifier, pattern))
+        }))
+    }
+
     pub fn specifier(&self) -> Option<&str> {
-        match &self.form {
-            Form::Scoped { specifier, .. } => Some(specifier),
-            _ => None,
-        }
+        Some(&self.scoped()?.0)
     }
 
     pub fn pattern(&self) -> Option<&Pattern> {
-        match &self.form {
-            Form::Scoped { pattern, .. } => Some(pattern),
-            _ => None,
-        }
+        Some(&self.scoped()?.1)
     }
 
     pub fn command(&self) -> Option<&CommandPattern> {
@@ -194,9 +194,16 @@ impl Pattern {
     }
 }
 
+/// What stands before the first bracket, and after it.
+fn parts(text: &str) -> Option<(&str, &str)> {
+    let bracket = text.bytes().position(|byte| byte == b'(')?;
+    Some((&text[..bracket], &text[bracket + 1..]))
+}
+
 fn is_balanced(text: &str) -> bool {
-    let unescaped = |bracket: char| text.match_indices(bracket).filter(|(at, _)| !text[..*at].ends_with('\\')).count();
-    unescaped('(') == unescaped(')')
+    let unescaped = text.as_bytes().windows(2).filter(|pair| pair[0] != b'\\').map(|pair| pair[1]);
+    let open = |byte: u8| i32::from(byte == b'(') - i32::from(byte == b')');
+    text.bytes().take(1).chain(unescaped).map(open).sum::<i32>() == 0
 }
 
 fn unescape(specifier: &str) -> String {

@@ -96,8 +96,8 @@ impl<'a> Form<'a> {
     /// `empty` ends the id of the message that says what having no entries means.
     pub fn list(self, path: &[String], id: &str, empty: &str, completions: Arc<[Arc<str>]>) -> Field {
         let own = |node: &Node| Item { text: shown(node).into(), location: node.place(), ..Item::default() };
-        let mut items: Vec<Item> = self.config.lookup(path).items().iter().map(own).collect();
-        items.extend(inherited(self.config, path).into_iter().map(inherited_item));
+        let items = self.config.lookup(path).items().iter().map(own);
+        let items = items.chain(inherited(self.config, path).into_iter().map(inherited_item)).collect();
         let when_empty = Some(msg!(format!("oc-empty-{empty}")));
         self.bound(path, id, |_| Control::List(List { items, completions, when_empty, move_to: Vec::new() }))
     }

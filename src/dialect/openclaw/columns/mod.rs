@@ -14,7 +14,7 @@ use super::edit::NEW_GROUP;
 use super::pipeline::{Pipeline, Stage, layer_id};
 use super::session::Session;
 use super::toolbox::Use;
-use crate::model::{Column, Control, Editing, Intent, Layer, Remark, Section, Subject, Tone};
+use crate::model::{Column, Control, Editing, Intent, Layer, Policy, Remark, Section, Subject, Tone};
 use crate::text::Msg;
 use crate::workspace::{Edit, FilePath, Location, Snapshot};
 use form::{Form, Remarked, ask, dialog, field, options, section};
@@ -187,7 +187,7 @@ fn circle(session: Session<'_>, layer: Layer) -> Msg {
 }
 
 impl Editing for OpenClaw {
-    fn columns(&self, subject: &Subject) -> [Column; 3] {
+    fn columns(self: Arc<Self>, subject: &Subject) -> [Column; 3] {
         let toolbox = self.toolbox_for(subject, None);
         let pipeline = Pipeline::new(&toolbox, Session::new(&self.config, subject));
         let agent_ids = self.config.agents().map(|agent| Arc::from(agent.id)).collect();
@@ -197,7 +197,6 @@ impl Editing for OpenClaw {
                 Layer::Middle => msg!("oc-column-agent-named", agent = pipeline.session.agent.id),
                 _ => msg!(format!("oc-column-{}", layer_id(layer))),
             },
-            circle: circle(pipeline.session, layer),
             files: form.files(layer),
             remarks: form.remarks(layer),
             sections: match layer {
@@ -208,8 +207,16 @@ impl Editing for OpenClaw {
         })
     }
 
+    fn circles(&self, subject: &Subject) -> [Msg; 3] {
+        Layer::ALL.map(|layer| circle(Session::new(&self.config, subject), layer))
+    }
+
+    fn successor(&self, files: &Snapshot) -> Option<Arc<dyn Policy>> {
+        Some(Arc::new(Self::load(files, None, Some(&self.toolbox))))
+    }
+
     fn plan(&self, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {
-        super::edit::plan(files, intent)
+        super::edit::plan(self, files, intent)
     }
 
     fn mentions(&self, subject: &Subject, tool: &str) -> Vec<Location> {

@@ -95,7 +95,10 @@ impl Config {
         let mut root = reader.main(&main_file());
         let mut problems: Vec<Problem> = reader.problems.into_values().collect();
         let mut variables = variables::Variables::new(files, &root);
-        variables.fill(&mut root);
+        // An escape can spell `$` too.
+        if reader.sources.values().any(|source| source.text.contains("${") || source.text.contains('\\')) {
+            variables.fill(&mut root);
+        }
         roster::convert(&mut root, &mut problems);
         let left_out = roster::limit(&mut root);
         let ids = root.at("agents.entries").members().map(|(id, _)| id.to_lowercase());

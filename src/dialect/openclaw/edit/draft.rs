@@ -1,5 +1,8 @@
 //! Turns changes of the merged config into splices of the files that hold the values.
 
+use std::cell::LazyCell;
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
@@ -8,11 +11,17 @@ use crate::syntax::json::{Document, Editor, Flavour};
 use crate::text::Msg;
 use crate::workspace::{Edit, FilePath, Snapshot, Splice};
 
-/// An edit in the making. The config is read again after each change.
+type Reading = LazyCell<Arc<Config>, Box<dyn FnOnce() -> Arc<Config>>>;
+
+/// An edit in the making. After each change the config is read again, if it is needed.
 pub struct Draft {
     pub files: Snapshot,
-    pub config: Config,
+    pub config: Reading,
     pub edit: Edit,
+}
+
+fn reading(files: Snapshot, known: Option<Arc<Config>>) -> Reading {
+    LazyCell::new(Box::new(move || known.unwrap_or_else(|| Arc::new(Config::load(&files)))))
 }
 
 /// The path of a key or value within its own file.
@@ -55,13 +64,14 @@ pub fn slots(node: &Node) -> impl Iterator<Item = Spot> {
 }
 
 impl Draft {
-    pub fn new(files: &Snapshot) -> Self {
-        Self { files: files.clone(), config: Config::load(files), edit: Edit::default() }
+    /// `known` is the config of `files`.
+    pub fn new(files: &Snapshot, known: Option<Arc<Config>>) -> Self {
+        Self { files: files.clone(), config: reading(files.clone(), known), edit: Edit::default() }
     }
 
     fn apply(&mut self, edit: Edit) -> Result<(), Msg> {
         self.files = self.files.with(&edit)?;
-        self.config = Config::load(&self.files);
+        self.config = reading(self.files.clone(), None);
         self.edit.0.extend(edit.0);
         Ok(())
     }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 pub use draft::{rewrite, shown};
 pub use lists::{conflict, inherited};
 
+use super::OpenClaw;
 use super::channels::Channel;
 use super::config::{Read, below, path};
 use super::session::Block;
@@ -25,12 +26,13 @@ pub const NEW_BINDING: &str = "+binding";
 pub const NEW_SENDERS: &str = "+senders";
 pub const DEFAULT_AGENT: &str = "+default";
 
-pub fn plan(files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {
+pub(super) fn plan(policy: &OpenClaw, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {
     if let Some(edit) = crate::script::plan(files, intent) {
         return edit;
     }
     files.editable(&super::config::main_file())?;
-    let mut draft = Draft::new(files);
+    let is_own = policy.files.differing(files).is_some_and(|mut paths| paths.next().is_none());
+    let mut draft = Draft::new(files, is_own.then(|| policy.config.clone()));
     match intent {
         Intent::Set(key, value) => draft.choose(&key.path, value),
         Intent::Unset(key) => draft.reset(&key.path),

@@ -27,9 +27,9 @@ enum Change {
 
 impl Draft {
     pub fn place(&mut self, subject: &Subject, tool: &str, layer: Layer, inside: bool) -> Result<(), Msg> {
-        let tool = canonical(tool);
+        let tool = canonical(tool).into_owned();
         for _ in 0..MOST_ROUNDS {
-            let policy = OpenClaw::load(&self.files);
+            let policy = OpenClaw::load(&self.files, None, None);
             let toolbox = policy.toolbox_for(subject, Some(&tool));
             let pipeline = Pipeline::new(&toolbox, Session::new(&policy.config, subject));
             let index = toolbox.index(&tool).ok_or_else(|| msg!("oc-edit-blank"))?;

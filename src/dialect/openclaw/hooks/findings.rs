@@ -102,7 +102,7 @@ fn mended_matcher(registry: &Registry, hook: &Hook) -> Option<Proposal> {
     let mend = |name: &str| {
         let name = canonical(name);
         let known = registry.tools.iter().map(String::as_str);
-        if registry.may_be_tool(&name) { Some(name) } else { nearest(&name, known).map(str::to_owned) }
+        if registry.may_be_tool(&name) { Some(name.into_owned()) } else { nearest(&name, known).map(str::to_owned) }
     };
     let names: Vec<String> = match hook.options.get("matcher")? {
         Value::String(name) => vec![mend(name)?],

@@ -84,7 +84,7 @@ impl Registry {
         let host = Host { files: files.clone(), config: Arc::new(whole), secrets };
         let scripts = Scripts::load(host, entries, &|event| EVENTS.typed.contains_key(event));
         let built_in = CATALOG.core_tools.iter().chain(CATALOG.bundled_plugin_tools.values().flatten());
-        let added = plugins.iter().flat_map(|plugin| &plugin.tools).map(|tool| tool.name.clone());
+        let added = plugins.iter().flat_map(|plugin| &*plugin.tools).map(|tool| tool.name.clone());
         let tools = built_in.chain(&CATALOG.candidates).map(|name| (*name).to_owned()).chain(added).collect();
         let (failures, chains) = Default::default();
         let mut registry = Self { scripts, owners, owned_by, failures, chains, tools };

@@ -10,7 +10,7 @@ use super::catalog::{CATALOG, WRITING_TOOLS, canonical, sandbox_denies};
 use super::config::{Node, Read, path};
 use super::session::{Block, Session};
 use super::toolbox::{List, Toolbox, Tools, Use};
-use crate::model::{Layer, Region};
+use crate::model::Layer;
 use crate::text::wildcard;
 
 pub struct Pipeline<'a> {
@@ -19,7 +19,7 @@ pub struct Pipeline<'a> {
     pub gates: Vec<Gate<'a>>,
     pub parent: Option<Box<Self>>,
     /// What each layer lets through.
-    circles: [Tools; 3],
+    pub circles: [Tools; 3],
     pub tools: Tools,
 }
 
@@ -33,10 +33,6 @@ impl<'a> Pipeline<'a> {
         pipeline.add_session();
         pipeline.add_selection();
         pipeline
-    }
-
-    pub fn region(&self, tool: usize) -> Region {
-        Region::new([self.circles[0][tool], self.circles[1][tool], self.circles[2][tool]])
     }
 
     pub fn has(&self, tool: &str) -> bool {

@@ -1,8 +1,9 @@
 //! What each gate did to one tool, in words.
 
 use super::super::config::Read;
+use super::super::inventory::Origin;
 use super::super::plugins::Plugin;
-use super::super::toolbox::{Entry, Origin, Use};
+use super::super::toolbox::{Entry, Use};
 use super::{Gate, Pipeline, Stage};
 use crate::model::{Effect, Layer, Step};
 use crate::text::Msg;

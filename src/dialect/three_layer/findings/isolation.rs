@@ -1,8 +1,7 @@
 //! Subagents that are less isolated than they seem, or too isolated to work.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
 use super::reset;
 use crate::dialect::three_layer::ThreeLayer;
@@ -23,8 +22,8 @@ pub fn check(policy: &ThreeLayer, findings: &mut Vec<Finding>) {
     findings.extend(values.filter(is_weak).filter_map(|value| weakened(&value)));
 
     let tops = policy.tree().rows.iter().filter(|row| row.len() == 1).flatten();
-    let mut shards: FxHashMap<Arc<str>, (&str, Reading)> =
-        tops.map(|name| (name.clone(), (&**name, SHARD.by_default()))).collect();
+    let mut shards: FxHashMap<SmolStr, (&str, Reading)> =
+        tops.map(|name| (name.clone().into(), (&**name, SHARD.by_default()))).collect();
     let (mut seen, mut reported) = (FxHashSet::default(), FxHashSet::default());
     for session in policy.pairs().map(|row| policy.session_at(row)).filter(|session| seen.insert(session.name())) {
         let (sandbox, parent_read) = (session.value(&SANDBOX), session.value(&settings::PARENT_READ));

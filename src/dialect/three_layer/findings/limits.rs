@@ -49,7 +49,7 @@ fn spawn_tools(policy: &ThreeLayer, may_nest: bool, findings: &mut Vec<Finding>)
 fn disagreements(policy: &ThreeLayer, setting: &'static Setting, files: &[RuleFile], findings: &mut Vec<Finding>) {
     let holding = policy.value(setting, files);
     let Some(stricter) = &holding.location else { return };
-    for other in policy.readings(setting, files).iter().filter(|other| {
+    for other in policy.readings(setting, files).filter(|other| {
         other.rank > holding.rank || other.setting.kind == settings::Kind::Text && other.text != holding.text
     }) {
         let Some(place) = other.location.clone().filter(|place| place.file != stricter.file) else { continue };
@@ -69,7 +69,7 @@ fn disagreements(policy: &ThreeLayer, setting: &'static Setting, files: &[RuleFi
         let finding = finding.also_at(also, msg!("tl-other-value"));
         findings.push(match is_ceiling {
             true => Finding { severity: Severity::Note, ..finding },
-            false => finding.with_fix(reset(other, &holding)),
+            false => finding.with_fix(reset(&other, &holding)),
         });
     }
 }

@@ -14,7 +14,7 @@ impl ThreeLayer {
         let unknown = scripts.hooks.iter().filter(|hook| Kind::named(&hook.event).is_none());
         findings.extend(unknown.map(|hook| script::unknown_event(hook, &names)));
         for kind in &EVENTS {
-            let chain: Vec<&Hook> = self.live_hooks(kind).collect();
+            let chain: Vec<&Hook> = self.registry().chain(kind).map(|link| link.hook).collect();
             if kind.flow == Flow::Void {
                 findings.extend(chain.iter().filter_map(|hook| script::ignored_result(hook)));
                 continue;

@@ -6,6 +6,7 @@ mod findings;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 pub(super) use self::create::plan;
@@ -55,39 +56,60 @@ impl Session<'_> {
     }
 }
 
+pub(super) struct Registry {
+    scripts: Scripts,
+    /// For each event, the indices of the hooks that fire, in order.
+    chains: FxHashMap<&'static str, Vec<(usize, OnFailure)>>,
+    opaque: Vec<usize>,
+}
+
+impl Registry {
+    fn load(files: &Snapshot) -> Self {
+        let host = Host { files: files.clone(), config: Arc::new(json!({})), secrets: Vec::new() };
+        let scripts = Scripts::load(host, entries(files), &|event| Kind::named(event).is_some());
+        let mut chains: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (index, hook) in scripts.hooks.iter().enumerate().filter(|(_, hook)| scripts.never_loaded(hook).is_none()) {
+            if let Some(kind) = Kind::named(&hook.event) {
+                chains.entry(kind.name).or_default().push((index, on_failure(kind, hook)));
+            }
+        }
+        Self { opaque: scripts.opaque().collect(), chains, scripts }
+    }
+
+    fn chain(&self, kind: &Kind) -> impl Iterator<Item = Link<'_>> {
+        let chain = self.chains.get(kind.name).map_or(&[][..], Vec::as_slice);
+        chain.iter().map(|&(index, on_failure)| Link { hook: &self.scripts.hooks[index], on_failure, timeout_ms: None })
+    }
+}
+
 impl ThreeLayer {
+    fn registry(&self) -> &Registry {
+        self.registry.get_or_init(|| Registry::load(&self.files))
+    }
+
     fn scripts(&self) -> &Scripts {
-        self.scripts.get_or_init(|| {
-            let host = Host { files: self.files.clone(), config: Arc::new(json!({})), secrets: Vec::new() };
-            Scripts::load(host, entries(&self.files), &|event| Kind::named(event).is_some())
-        })
+        &self.registry().scripts
     }
 
-    /// The hooks that fire at an event, in order.
-    fn live_hooks(&self, kind: &Kind) -> impl Iterator<Item = &Hook> {
-        let scripts = self.scripts();
-        scripts.hooks.iter().filter(move |hook| kind.is(&hook.event) && scripts.never_loaded(hook).is_none())
-    }
-
+    /// `event` is not an alias.
     pub(super) fn has_handlers(&self, event: &str) -> bool {
-        let is_heard = |kind| self.live_hooks(kind).next().is_some();
-        Kind::named(event).is_some_and(is_heard) || self.scripts().opaque().next().is_some()
+        self.registry().chains.contains_key(event) || !self.registry().opaque.is_empty()
     }
 
     /// Runs the project's handlers of one event.
     pub(super) fn run_event(&self, event: &str, data: Value, run: &Run) -> Chain {
         let (Some(kind), Some(fields)) = (Kind::named(event), data.as_object()) else { return Chain::untouched(data) };
-        let link = |hook| Link { hook, on_failure: on_failure(kind, hook), timeout_ms: None };
+        let registry @ Registry { scripts, opaque, .. } = self.registry();
         let stage = Stage {
             event: kind.name,
             flow: kind.flow,
             can_block: kind.flow == Flow::Series,
             sync: false,
             unknown: &[],
-            links: self.live_hooks(kind).map(link).collect(),
-            opaque: self.scripts().opaque().collect(),
+            links: registry.chain(kind).collect(),
+            opaque: opaque.clone(),
         };
-        self.scripts().fire(&stage, &Context(fields.clone()), run)
+        scripts.fire(&stage, &Context(fields.clone()), run)
     }
 
     fn handler(&self, kind: Option<&Kind>, hook: &Hook) -> Handler {

@@ -1,13 +1,14 @@
 //! `verify`: the built-in and saved scenarios.
 
+mod json;
+
 use std::path::PathBuf;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use serde_json::{Value, json};
 
 use super::common::{Common, Format, Terminal};
 use crate::analysis::Project;
-use crate::analysis::scenarios::{Checked, Origin, Outcome, Verification};
+use crate::analysis::scenarios::{Checked, Coverage, Origin, Outcome, Verification};
 use crate::model::Tone;
 use crate::text::Msg;
 use crate::workspace::Scope;
@@ -29,13 +30,22 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<bool> {
     let project = args.common.open(&args.project, Scope::Project)?;
-    let found = Verification::of(&project, &args.common.run(), args.common.format == Format::Json);
-    let mut out = args.common.terminal().hiding(&project);
-    match args.common.format {
-        Format::Json => out.json(&out.hide(to_json(&project, &found, args.strict))),
-        Format::Junit => out.raw(&to_junit(&out, &project, &found, args.strict).to_string()?),
-        _ => print(&mut out, &project, &found, args),
-    }
+    let (run, mut out) = (args.common.run(), args.common.terminal().hiding(&project));
+    let found = match args.common.format {
+        Format::Json => json::print(&mut out, &project, &run, args.strict),
+        Format::Junit => {
+            let found = Verification::of(&project, &run);
+            out.raw(&to_junit(&out, &project, &found, args).to_string()?);
+            found
+        }
+        _ => {
+            let traced = args.coverage.then(|| Verification::traced(&project, &run, |_| {}));
+            let (found, coverage) = traced.unzip();
+            let found = found.unwrap_or_else(|| Verification::of(&project, &run));
+            print(&mut out, &project, &found, coverage, args);
+            found
+        }
+    };
     out.finish()?;
     match found.problems.first() {
         Some(problem) => Err(msg!("own-file-at", place = &problem.location, cause = &problem.message).into()),
@@ -43,16 +53,22 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
     }
 }
 
-fn print(out: &mut Terminal, project: &Project, found: &Verification, args: &Args) {
+fn print(out: &mut Terminal, project: &Project, found: &Verification, coverage: Option<Coverage>, args: &Args) {
     out.preamble(project);
-    let is_advice = |checked: &&Checked| checked.case.origin == Origin::Advice && !args.strict;
-    let (advice, binding): (Vec<_>, Vec<_>) = found.results.iter().partition(is_advice);
-    binding.iter().for_each(|checked| print_one(out, checked, checked.outcome.tone()));
+    let (mut advice, mut has_binding) = (Vec::new(), false);
+    for checked in found.each(project, &args.common.run()) {
+        if checked.case.origin == Origin::Advice && !args.strict {
+            advice.push(checked);
+        } else {
+            has_binding = true;
+            print_one(out, &checked, checked.outcome.tone());
+        }
+    }
     if !advice.is_empty() {
-        out.raw(if binding.is_empty() { "" } else { "\n" });
+        out.raw(if has_binding { "\n" } else { "" });
         out.heading(&msg!("cli-verify-advice"));
     }
-    for checked in advice {
+    for checked in &advice {
         print_one(out, checked, if checked.outcome.falls_short() { Tone::Caution } else { checked.outcome.tone() });
     }
     let checklist = project.policy.checklist();
@@ -62,8 +78,7 @@ fn print(out: &mut Terminal, project: &Project, found: &Verification, args: &Arg
     }
     checklist.iter().for_each(|item| out.line(format_args!("  - {}", out.say(item))));
     out.line("");
-    if args.coverage {
-        let coverage = found.coverage(project);
+    if let Some(coverage) = coverage {
         out.heading(&coverage.summary());
         for gap in coverage.gaps() {
             out.line(format_args!("  {}{}", out.say(&Msg::verbatim(&*gap.name)), out.place(Some(&gap.location))));
@@ -104,8 +119,8 @@ fn title(checked: &Checked) -> Msg {
     }
 }
 
-fn details(out: &Terminal, Checked { case, why, result, .. }: &Checked) -> Vec<String> {
-    let why = why.iter().filter(|_| result.is_some()).map(|why| out.say(why));
+fn details(out: &Terminal, checked @ Checked { case, why, result, .. }: &Checked) -> Vec<String> {
+    let why = why.iter().filter(|_| checked.was_played()).map(|why| out.say(why));
     let step = result.iter().filter_map(|result| result.verdict.deciding_step()).map(|step| out.step(step));
     let entry = match &case.location {
         Some(location) if case.origin == Origin::Saved => msg!("cli-verify-entry", place = location),
@@ -114,61 +129,24 @@ fn details(out: &Terminal, Checked { case, why, result, .. }: &Checked) -> Vec<S
     why.chain(step).chain([out.toned(Tone::Muted, &entry)]).collect()
 }
 
-fn to_json(project: &Project, found: &Verification, strict: bool) -> Value {
-    let scenario = |checked: &Checked| {
-        let (case, scenario) = (&checked.case, &checked.case.scenario);
-        let mut result = json!(checked.result);
-        if let (Some(fields), Some(playback)) = (result.as_object_mut(), &checked.result) {
-            fields.entry("hook").or_insert(Value::Null);
-            fields.entry("reason").or_insert_with(|| json!(playback.verdict.summary));
-        } else {
-            result = json!({ "status": null, "hook": null, "reason": checked.why });
-        }
-        json!({
-            "id": scenario.id,
-            "name": title(checked),
-            "outcome": checked.outcome,
-            "counts": checked.counts(strict),
-            "origin": case.origin,
-            "why": checked.why,
-            "entry": case.location,
-            "subject": scenario.subject,
-            "steps": scenario.actions,
-            "assume": scenario.assume,
-            "expect": { "status": scenario.expect.status, "hook": scenario.expect.hook, "rule": scenario.expect.rule },
-            "result": result,
-        })
-    };
-    let problems = found.problems.iter().map(
-        |problem| json!({ "message": problem.message, "file": problem.location.file, "line": problem.location.line }),
-    );
-    let mut answer = json!({ "passed": found.passed(strict), "summary": found.tally(strict) });
-    answer["scenarios"] = found.results.iter().map(scenario).collect();
-    answer["problems"] = problems.collect();
-    answer["idle_waivers"] = found.idle_waivers.iter().map(|waiver| &*waiver.id).collect();
-    answer["coverage"] = json!(found.coverage(project));
-    answer["checklist"] = json!(project.policy.checklist());
-    project.qualified(answer)
-}
-
 /// Advice that is not met is reported as skipped, so that the report fails exactly when the command does.
-fn to_junit(out: &Terminal, project: &Project, found: &Verification, strict: bool) -> Report {
+fn to_junit(out: &Terminal, project: &Project, found: &Verification, args: &Args) -> Report {
     let mut suite = TestSuite::new("scenarios");
     suite.add_property(("runtime", project.dialect.runtime));
     if let Some(refusal) = project.policy.health().refusal {
         suite.add_property(("refusal", &*out.say(&refusal)));
     }
-    for checked in &found.results {
+    for checked in found.each(project, &args.common.run()) {
         let mut status = match checked.outcome {
             Outcome::Pass => TestCaseStatus::success(),
-            _ if checked.counts(strict) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            _ if checked.counts(args.strict) => TestCaseStatus::non_success(NonSuccessKind::Failure),
             _ => TestCaseStatus::skipped(),
         };
         status.set_type(out.say(&checked.outcome.label()));
         if let Some(why) = &checked.why {
-            status.set_message(out.say(why)).set_description(details(out, checked).join("\n"));
+            status.set_message(out.say(why)).set_description(details(out, &checked).join("\n"));
         }
-        let mut case = TestCase::new(out.say(&title(checked)), status);
+        let mut case = TestCase::new(out.say(&title(&checked)), status);
         case.set_classname(out.say(&checked.case.scenario.subject.label()));
         suite.add_test_case(case);
     }
