@@ -24,12 +24,20 @@ pub(super) struct Base {
     files: Mutex<FxHashMap<FilePath, Read>>,
     folders: Mutex<FxHashMap<Listing, Arc<[Entry]>>>,
     real_paths: Mutex<FxHashMap<FilePath, PathBuf>>,
+    last_written: Mutex<Option<Arc<Source>>>,
 }
 
 impl Base {
     pub fn new(backend: Arc<dyn Backend>, folder: PathBuf, machine: Machine) -> Self {
-        let (files, folders, real_paths) = Default::default();
-        Self { backend, folder, machine, files, folders, real_paths }
+        let (files, folders, real_paths, last_written) = Default::default();
+        Self { backend, folder, machine, files, folders, real_paths, last_written }
+    }
+
+    /// An edit is tried out while it is planned, and then made. Both get one source, and so share its parses.
+    pub fn source(&self, path: &FilePath, text: String) -> Arc<Source> {
+        let mut last = self.last_written.lock();
+        last.take_if(|last| last.path != *path || last.text != text);
+        last.get_or_insert_with(|| Source::new(path.clone(), text)).clone()
     }
 
     pub fn folder(&self, root: Root) -> &Path {

@@ -177,7 +177,7 @@ impl Snapshot {
     }
 
     pub(super) fn write(&mut self, path: &FilePath, text: Option<String>) {
-        self.put(path, text.map(|text| Source::new(path.clone(), text)));
+        self.put(path, text.map(|text| self.base.source(path, text)));
     }
 
     pub(super) fn put(&mut self, path: &FilePath, source: Option<Arc<Source>>) {

@@ -52,9 +52,13 @@ impl Secrets {
         self.places.iter().any(|(source, range)| source.path == at.file && overlaps(range))
     }
 
-    /// The bytes to mask in any version of a file, whether or not it parses: in order, and none overlapping.
-    pub fn ranges(&self, source: &Source) -> Vec<Range<usize>> {
-        self.ranges_within(source, 0..source.text.len())
+    /// The bytes to mask in a part of any version of a file, whether or not it parses: in order, and none overlapping.
+    pub fn ranges(&self, source: &Source, part: &Range<usize>) -> Vec<Range<usize>> {
+        // A value can span lines, and so begin or end outside the part.
+        let reach = self.values.iter().map(String::len).max().unwrap_or_default();
+        let lines = source.lines_of(&(part.start.saturating_sub(reach)..part.end + reach));
+        let hidden = self.ranges_within(source, lines.clone()).into_iter();
+        hidden.map(|range| lines.start + range.start..lines.start + range.end).collect()
     }
 
     /// Counted from the start of `lines`.
@@ -71,7 +75,7 @@ impl Secrets {
 
     /// A file's text with its secrets hidden, and the same number of lines.
     pub fn masked(&self, source: &Source) -> String {
-        hide(&source.text, &self.ranges(source))
+        hide(&source.text, &self.ranges_within(source, 0..source.text.len()))
     }
 
     /// Whole lines of a file with their secrets hidden, and where the part `mark` of the file lies in them.
@@ -127,13 +131,12 @@ impl Secrets {
 
     fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
         let known = self.values.iter().flat_map(|value| text.match_indices(value.as_str()));
-        known
-            .map(|(at, value)| at..at + value.len())
-            .chain(named(text))
-            .chain(issued(text))
-            .chain(in_addresses(text))
-            .chain(in_paths(text))
-            .collect()
+        let mut found: Vec<Range<usize>> = known.map(|(at, value)| at..at + value.len()).collect();
+        named(text).chain(issued(text)).for_each(|range| found.push(range));
+        if text.contains("://") {
+            found.extend(in_addresses(text).chain(in_paths(text)));
+        }
+        found
     }
 }
 
@@ -147,13 +150,15 @@ fn named(text: &str) -> impl Iterator<Item = Range<usize>> {
     let ends_with = |text: &str, name: &str| {
         text.len().checked_sub(name.len()).is_some_and(|at| text.as_bytes()[at..].eq_ignore_ascii_case(name.as_bytes()))
     };
-    let value_after = move |(at, sign): (usize, &str)| {
+    let value_after = move |(at, sign): (usize, u8)| {
+        let before = if sign == b' ' { &text[..at] } else { text[..at].trim_end_matches(padding) };
+        before.bytes().next_back().filter(u8::is_ascii_alphabetic)?;
         let named = match sign {
-            " " => ["bearer", "--token", "--password", "--api-key"].iter().any(|name| ends_with(&text[..at], name)),
-            _ => NAMES.iter().any(|name| ends_with(text[..at].trim_end_matches(padding), name)),
+            b' ' => ["bearer", "--token", "--password", "--api-key"].iter().any(|name| ends_with(before, name)),
+            _ => NAMES.iter().any(|name| ends_with(before, name)),
         };
         let after = named.then(|| text[at + 1..].trim_start_matches([' ', '\\']))?;
-        let quote = after.chars().next().filter(|first| QUOTES.contains(first) && sign != " ");
+        let quote = after.chars().next().filter(|first| QUOTES.contains(first) && sign != b' ');
         let rest = after.strip_prefix(QUOTES).unwrap_or(after);
         let ends = |c: char| match quote {
             Some(quote) => c == quote || c == '\r' || c == '\n',
@@ -164,15 +169,15 @@ fn named(text: &str) -> impl Iterator<Item = Range<usize>> {
         let is_literal = !value.starts_with(['$', '{', '[', ',', ')']);
         (is_literal && (quote.is_some() || value.len() >= SHORTEST_BARE)).then_some(start..start + value.len())
     };
-    text.match_indices([':', '=', ' ']).filter_map(value_after)
+    text.bytes().enumerate().filter(|(_, sign)| matches!(sign, b':' | b'=' | b' ')).filter_map(value_after)
 }
 
 /// Keys that start the way their issuers make them start.
 fn issued(text: &str) -> impl Iterator<Item = Range<usize>> {
     const PREFIXES: [&str; 9] = ["sk-", "sk_live_", "ghp_", "gho_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA"];
     const SHORTEST: usize = 20;
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_');
-    let keys = words.filter(|word| word.len() >= SHORTEST && PREFIXES.iter().any(|prefix| word.starts_with(prefix)));
+    let words = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b'-' | b'_'));
+    let keys = words.filter(|word| word.len() >= SHORTEST && PREFIXES.iter().any(|it| word.starts_with(it.as_bytes())));
     keys.map(|key| place_of(key, text))
 }
 
@@ -190,11 +195,11 @@ fn in_paths(text: &str) -> impl Iterator<Item = Range<usize>> {
     let parts = addresses.flat_map(|address| address.split(['/', '?', '&', '=', ')']).skip(1));
     let keys =
         parts.filter(move |part| is_uuid(part) || part.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random));
-    keys.map(|key| place_of(key, text))
+    keys.map(|key| place_of(key.as_bytes(), text))
 }
 
 /// Where a slice of `text` lies in it.
-fn place_of(part: &str, text: &str) -> Range<usize> {
+fn place_of(part: &[u8], text: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }

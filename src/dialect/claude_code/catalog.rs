@@ -127,5 +127,5 @@ pub fn governor(tool: &str) -> &str {
 /// `mcp__db` for `mcp__db__query`, and for `mcp__db` itself.
 pub fn mcp_server(tool: &str) -> Option<&str> {
     let rest = tool.strip_prefix("mcp__")?;
-    Some(&tool[.."mcp__".len() + rest.as_bytes().windows(2).position(|pair| pair == b"__").unwrap_or(rest.len())])
+    Some(&tool[.."mcp__".len() + rest.as_bytes().array_windows().position(|pair| pair == b"__").unwrap_or(rest.len())])
 }

@@ -1,6 +1,6 @@
 //! One settings file, and how much of it the runtime takes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
@@ -75,7 +75,7 @@ pub struct Settings {
     pub defects: Vec<Defect>,
     /// As written, list by list, whether or not they are read.
     pub rules: Vec<Arc<Rule>>,
-    pub hooks: Vec<Arc<Hook>>,
+    hooks: OnceLock<Vec<Arc<Hook>>>,
 }
 
 impl Settings {
@@ -133,7 +133,12 @@ impl Settings {
                 self.rules.push(Arc::new(rule));
             }
         }
-        self.hooks = hooks::read(&self.source, root, self.scope, None, &mut self.defects);
+        hooks::check(&self.source, root, self.scope, &mut self.defects);
+    }
+
+    pub fn hooks(&self) -> &[Arc<Hook>] {
+        let read = |root| hooks::read(&self.source, root, self.scope, None, &mut Vec::new());
+        self.hooks.get_or_init(|| self.document.root.as_ref().map(read).unwrap_or_default())
     }
 
     /// Why the runtime skips the whole file, if it does.

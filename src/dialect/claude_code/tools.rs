@@ -123,8 +123,11 @@ impl ClaudeCode {
 
     /// The whole-tool deny rules that take a tool away. Monitor goes with Bash.
     pub(super) fn removing_rules(&self, tool: &str) -> Vec<&Rule> {
-        let with_bash = self.book.whole(List::Deny, "Bash").filter(|_| tool == "Monitor");
-        self.book.whole(List::Deny, tool).chain(with_bash).collect()
+        let mut rules: Vec<&Rule> = self.book.whole(List::Deny, tool).collect();
+        if tool == "Monitor" {
+            rules.extend(self.book.whole(List::Deny, "Bash"));
+        }
+        rules
     }
 
     /// The first whole-tool rule of a list that holds for a call of the tool.
@@ -164,7 +167,8 @@ impl ClaudeCode {
         let guards_paths = || ["Read", "Edit"].iter().any(|files| !self.book.scoped(List::Deny, files).is_empty());
         Standing {
             removed: [Layer::Left, Layer::Middle].map(|layer| removing.iter().any(|rule| rule.scope.layer() == layer)),
-            always_denied: self.whole_rule(List::Deny, tool).is_some(),
+            always_denied: !removing.is_empty()
+                || !tool.starts_with(MCP) && self.whole_rule(List::Deny, tool).is_some(),
             always_asks: self.whole_rule(List::Ask, tool).is_some(),
             always_allowed: self.whole_rule(List::Allow, tool).is_some(),
             some_restricted: has_scoped(List::Deny)

@@ -27,7 +27,9 @@ const ENDINGS: [&str; 16] = [
 /// Whether a key's value is a credential, going by its name.
 pub fn names_a_secret(key: &str) -> bool {
     let backwards = || key.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-    let ends_in = |ending: &&str| backwards().take(ending.len()).eq(ending.bytes().rev());
+    let last = backwards().next();
+    let ends_in =
+        |ending: &&str| ending.bytes().next_back() == last && backwards().take(ending.len()).eq(ending.bytes().rev());
     key.ends_with("_KEY") || key.ends_with("_PASS") || ENDINGS.iter().any(ends_in)
 }
 

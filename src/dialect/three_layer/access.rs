@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use parking_lot::Mutex;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::session::{Gate, Session};
 use super::settings::{self, Kind};
@@ -17,18 +19,23 @@ use crate::text::Msg;
 pub struct Tools {
     /// Sorted.
     pub names: Arc<[Arc<str>]>,
-    index: FxHashMap<Arc<str>, usize>,
+    index: IndexSet<Arc<str>, FxBuildHasher>,
+    /// The tools that each entry names. Entries outlive this and never move, so an address names one.
+    masks: Mutex<FxHashMap<usize, Arc<FixedBitSet>>>,
 }
 
 impl Tools {
     pub fn index(&self, name: &str) -> Option<usize> {
-        self.index.get(name).copied()
+        self.index.get_index_of(name)
     }
 
-    pub fn mask(&self, entry: &Entry) -> FixedBitSet {
-        let mut mask = FixedBitSet::with_capacity(self.names.len());
-        mask.extend(entry.words().filter_map(|word| self.index(&word.text)));
-        mask
+    fn mask(&self, entry: &Entry) -> Arc<FixedBitSet> {
+        let make = || {
+            let mut mask = FixedBitSet::with_capacity(self.names.len());
+            mask.extend(entry.words().filter_map(|word| self.index(&word.text)));
+            Arc::new(mask)
+        };
+        self.masks.lock().entry(std::ptr::from_ref(entry).addr()).or_insert_with(make).clone()
     }
 }
 
@@ -40,10 +47,17 @@ impl ThreeLayer {
     pub(super) fn named_tools(&self) -> &Tools {
         self.tools.get_or_init(|| {
             let entries = self.rule_files().flat_map(|file| file.entries()).filter(|entry| lists_tools(entry));
-            let distinct: FxHashSet<&Arc<str>> = entries.flat_map(Entry::words).map(|word| &word.text).collect();
-            let mut names: Vec<Arc<str>> = distinct.into_iter().cloned().collect();
-            names.sort_unstable();
-            Tools { index: names.iter().cloned().zip(0..).collect(), names: names.into() }
+            // Where most names are known from before an edit, they are already in order.
+            let mut index: IndexSet<Arc<str>, FxBuildHasher> = self.earlier_tools.iter().cloned().collect();
+            let mut named = FixedBitSet::with_capacity(index.len());
+            for word in entries.flat_map(Entry::words) {
+                let known = index.get_index_of(&*word.text);
+                named.grow_and_insert(known.unwrap_or_else(|| index.insert_full(word.text.clone()).0));
+            }
+            let mut places = 0..;
+            index.retain(|_| places.next().is_some_and(|place| named.contains(place)));
+            index.sort();
+            Tools { names: index.iter().cloned().collect(), index, masks: Mutex::default() }
         })
     }
 }
@@ -70,7 +84,7 @@ impl Session<'_> {
         all.insert_range(..);
         let mut circles = [all.clone(), all.clone(), all];
         for gate in &self.gates {
-            let (circle, listed) = (&mut circles[gate.layer as usize], gate.list.mask(tools));
+            let (circle, listed) = (&mut circles[gate.layer as usize], &*tools.mask(gate.list.entry));
             if gate.blocks { circle.difference_with(listed) } else { circle.intersect_with(listed) }
         }
         let mut set =
@@ -81,7 +95,7 @@ impl Session<'_> {
         }
         for (_, list) in self.approvals() {
             let mut held = centre.clone();
-            held.intersect_with(list.mask(tools));
+            held.intersect_with(&tools.mask(list.entry));
             set.put_all(&held, ToolState { region: Region::CENTRE, access: Access::Ask });
         }
         set

@@ -98,6 +98,7 @@ pub fn rule_path(setting: &Setting, text: &str) -> Result<FilePath, Msg> {
     }
 }
 
+#[derive(PartialEq)]
 pub struct Layout {
     pub global: FilePath,
     pub parent: Pattern,
@@ -126,6 +127,17 @@ impl Layout {
             tools: Pattern(subagent.parent().child("TOOLS.md")),
             subagent: Pattern(subagent),
         }
+    }
+
+    /// The names that agents could have, going by the folders that hold their files. Sorted.
+    pub fn candidates(&self, files: &Snapshot) -> Vec<String> {
+        let mut names = self.parent.candidates(files);
+        if self.parent.folder(AGENT_ID).is_none_or(|own| Some(own) != self.subagent.folder(AGENT_ID)) {
+            names.extend(self.subagent.candidates(files));
+        }
+        names.sort();
+        names.dedup();
+        names
     }
 
     /// In the order of [`Agent::files`](super::roster::Agent::files).

@@ -36,7 +36,7 @@ impl Editing for ThreeLayer {
     }
 
     fn successor(&self, files: &Snapshot) -> Option<Arc<dyn Policy>> {
-        Some(Arc::new(self.after_edit(files)))
+        Some(Arc::new(Self::following(Some(self), files)))
     }
 
     fn plan(&self, files: &Snapshot, intent: &Intent) -> Result<Edit, Msg> {
@@ -173,8 +173,8 @@ impl Draft {
         let editor = Editor::new(&source, &before);
         let (splices, wanted): (Vec<_>, Vec<_>) = entries.into_iter().map(|entry| plan(&editor, entry)).unzip();
         let splices = splices.concat();
-        let text = Splice::apply(&splices, &source.text).unwrap_or_default();
-        let after = rule_file::parse(&Source::new(file.clone(), text));
+        let tried = self.files.with(&Edit::splice(file, splices.clone())).and_then(|files| files.editable(file));
+        let after = rule_file::parse(&tried.unwrap_or_else(|_| Source::new(file.clone(), "")));
         let is_right = meaning_without(&before, setting.key) == meaning_without(&after, setting.key)
             && after.entries.iter().filter(is_ours).map(names).eq(wanted.into_iter().flatten());
         if is_right { self.splice(file, splices) } else { Err(msg!("edit-needs-source", file = file)) }

@@ -43,6 +43,8 @@ pub static DIALECT: Dialect = Dialect {
 const SPAWN_TOOLS: [&str; 2] = ["spawn_subagent", "delegate_task"];
 const DANGEROUS_TOOLS: [&str; 7] =
     ["exec", "shell", "fs_delete", "drop_table", "network_scan", "cred_read", "secrets_export"];
+/// After an edit of more files than this, every agent is read again.
+const FEW_FILES: usize = 16;
 
 pub struct ThreeLayer {
     files: Snapshot,
@@ -56,14 +58,28 @@ pub struct ThreeLayer {
     overfull: bool,
     tree: OnceLock<Tree>,
     tools: OnceLock<Tools>,
+    earlier_tools: Arc<[Arc<str>]>,
     /// Handed on over the edits that leave the scripts alone.
     registry: Arc<OnceLock<hooks::Registry>>,
 }
 
 impl ThreeLayer {
     pub fn load(files: &Snapshot) -> Self {
+        Self::following(None, files)
+    }
+
+    /// `earlier` is the policy before an edit.
+    fn following(earlier: Option<&Self>, files: &Snapshot) -> Self {
         let config = Config::read(files);
-        let (agents, overfull) = roster::read(files, &config.layout);
+        let laid_alike = earlier.filter(|earlier| earlier.config.layout == config.layout);
+        let edited: Option<Vec<_>> = laid_alike.and_then(|earlier| Some(earlier.files.differing(files)?.collect()));
+        let known = |name: &str| {
+            let (agent, edited) = (laid_alike?.agents.get(name)?, edited.as_ref().filter(|it| it.len() <= FEW_FILES)?);
+            let is_whole = agent.files().any(RuleFile::exists);
+            (is_whole && agent.files().all(|file| !edited.contains(&&file.path))).then(|| agent.clone())
+        };
+        let (agents, overfull) = roster::read(files, &config.layout, known);
+        let with_same_scripts = earlier.filter(|earlier| same_scripts(&earlier.files, files));
         Self {
             files: files.clone(),
             global: RuleFile::read(files, config.layout.global.clone()),
@@ -73,13 +89,9 @@ impl ThreeLayer {
             overfull,
             tree: OnceLock::new(),
             tools: OnceLock::new(),
-            registry: Arc::default(),
+            earlier_tools: earlier.and_then(|it| Some(it.tools.get()?.names.clone())).unwrap_or_default(),
+            registry: with_same_scripts.map(|earlier| earlier.registry.clone()).unwrap_or_default(),
         }
-    }
-
-    fn after_edit(&self, files: &Snapshot) -> Self {
-        let registry = if same_scripts(&self.files, files) { self.registry.clone() } else { Arc::default() };
-        Self { registry, ..Self::load(files) }
     }
 
     /// Other programs use these file names too, so a name alone is not enough.
@@ -92,7 +104,7 @@ impl ThreeLayer {
     }
 
     fn rule_files(&self) -> impl Iterator<Item = &RuleFile> {
-        std::iter::once(&self.global).chain(self.agents.values().flat_map(Agent::files))
+        std::iter::once(&self.global).chain(self.agents.values().flat_map(|agent| agent.files()))
     }
 
     /// The files that exist, each once, although `[rules]` can give one file several roles.

@@ -21,7 +21,7 @@ pub const MAX_CHAINS: usize = 50_000;
 pub const MAX_CHAIN_LENGTH: usize = 32;
 
 /// Sorted by name.
-pub type Agents = IndexMap<Arc<str>, Agent, FxBuildHasher>;
+pub type Agents = IndexMap<Arc<str>, Arc<Agent>, FxBuildHasher>;
 
 pub struct Agent {
     pub name: Arc<str>,
@@ -76,25 +76,27 @@ pub fn is_agent_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..") && !name.contains(|sign: char| sign.is_control() || "/\\:*?\"<>|".contains(sign))
 }
 
-/// The agents, and whether there were too many.
-pub fn read(files: &Snapshot, layout: &Layout) -> (Agents, bool) {
-    let candidates = [&layout.parent, &layout.subagent].into_iter().flat_map(|pattern| pattern.candidates(files));
-    let names: BTreeSet<String> = candidates.filter(|name| is_agent_name(name)).collect();
-    let open = |name: &String| Agent::new(name, layout, |path| RuleFile::read(files, path));
+/// The agents, and whether there were too many. `known` has those whose files are as they were before an edit.
+pub fn read(files: &Snapshot, layout: &Layout, known: impl Fn(&str) -> Option<Arc<Agent>>) -> (Agents, bool) {
+    let mut names = layout.candidates(files);
+    names.retain(|name| is_agent_name(name));
+    let open = |name: &String| {
+        known(name).unwrap_or_else(|| Agent::new(name, layout, |path| RuleFile::read(files, path)).into())
+    };
     let has_file =
-        |agent: &Agent| agent.files().zip(layout.patterns()).any(|(file, at)| file.exists() && at.is_personal());
+        |agent: &Arc<Agent>| agent.files().zip(layout.patterns()).any(|(file, at)| file.exists() && at.is_personal());
     let mut agents: Agents =
         names.iter().take(MAX_AGENTS).map(open).filter(has_file).map(|agent| (agent.name.clone(), agent)).collect();
 
     let admitted = agents.values().flat_map(|agent| agent.as_parent.words(&ADMITTED)).map(|word| &word.text);
     let mut unwritten: BTreeSet<Arc<str>> =
         admitted.filter(|name| !agents.contains_key(*name) && is_agent_name(name)).cloned().collect();
-    if !agents.values().any(Agent::is_parent) && !agents.contains_key(MAIN) {
+    if !agents.values().any(|agent| agent.is_parent()) && !agents.contains_key(MAIN) {
         unwritten.insert(MAIN.into());
     }
     let overfull = names.len() > MAX_AGENTS || agents.len() + unwritten.len() > MAX_AGENTS;
     for name in unwritten.into_iter().take(MAX_AGENTS) {
-        agents.insert(name.clone(), Agent::without_files(&name, layout));
+        agents.insert(name.clone(), Agent::without_files(&name, layout).into());
     }
     agents.sort_keys();
     (agents, overfull)
@@ -158,7 +160,7 @@ pub fn subject_of(chain: &[impl AsRef<str>]) -> Subject {
 
 impl ThreeLayer {
     pub(super) fn agent(&self, name: &str) -> &Agent {
-        self.agents.get(name).unwrap_or(&self.nobody)
+        self.agents.get(name).map_or(&self.nobody, Arc::as_ref)
     }
 
     /// The subagents that an agent admits, each once, as it lists them.
@@ -167,7 +169,7 @@ impl ThreeLayer {
         let counts = |word: &&crate::syntax::markdown::Word| {
             agent.admission(&word.text).is_some_and(|first| first.range == word.span)
         };
-        words.filter(counts).filter_map(|word| self.agents.get(&word.text))
+        words.filter(counts).filter_map(|word| self.agents.get(&word.text)).map(Arc::as_ref)
     }
 
     pub(super) fn tree(&self) -> &Tree {
@@ -176,7 +178,8 @@ impl ThreeLayer {
                 self.agents.values().flat_map(|agent| self.children(agent)).map(|child| &*child.name).collect();
             let is_stray =
                 |agent: &&Agent| !agent.is_parent() && !admitted.contains(&*agent.name) && *agent.name != *MAIN;
-            let (strays, mut others): (Vec<&Agent>, Vec<&Agent>) = self.agents.values().partition(is_stray);
+            let (strays, mut others): (Vec<&Agent>, Vec<&Agent>) =
+                self.agents.values().map(Arc::as_ref).partition(is_stray);
             // Where agents admit each other in a ring, the one least like a subagent heads it.
             others.sort_by_key(|agent| {
                 let name = &*agent.name;

@@ -1,11 +1,8 @@
 //! One Markdown rule file, and the lists in it.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use fixedbitset::FixedBitSet;
-
-use super::access::Tools;
 use super::settings::{self, Reading, Setting};
 use crate::model::Key;
 use crate::syntax::markdown::{Document, Entry, Word};
@@ -16,8 +13,6 @@ pub struct RuleFile {
     pub path: FilePath,
     pub content: Option<(Arc<Source>, Arc<Document>)>,
     pub unreadable: Option<Msg>,
-    /// For each entry, which of the project's tools it names.
-    masks: OnceLock<Vec<OnceLock<FixedBitSet>>>,
 }
 
 pub fn parse(source: &Source) -> Arc<Document> {
@@ -27,7 +22,7 @@ pub fn parse(source: &Source) -> Arc<Document> {
 
 impl RuleFile {
     pub fn missing(path: FilePath) -> Self {
-        Self { path, content: None, unreadable: None, masks: OnceLock::new() }
+        Self { path, content: None, unreadable: None }
     }
 
     pub fn read(files: &Snapshot, path: FilePath) -> Self {
@@ -65,8 +60,8 @@ impl RuleFile {
 
     /// More than one only if the key is given twice. Then they all apply.
     pub fn lists(&self, setting: &'static Setting) -> impl Iterator<Item = List<'_>> {
-        let entries = self.entries().iter().enumerate().filter(|(_, entry)| *entry.key.text == *setting.key);
-        entries.map(move |(index, entry)| List { file: self, setting, entry, index })
+        let entries = self.entries().iter().filter(|entry| *entry.key.text == *setting.key);
+        entries.map(move |entry| List { file: self, setting, entry })
     }
 
     pub fn list(&self, setting: &'static Setting) -> Option<List<'_>> {
@@ -89,10 +84,9 @@ pub struct List<'a> {
     pub file: &'a RuleFile,
     pub setting: &'static Setting,
     pub entry: &'a Entry,
-    index: usize,
 }
 
-impl<'a> List<'a> {
+impl List<'_> {
     pub fn has(&self, name: &str) -> bool {
         self.entry.item(name).is_some()
     }
@@ -103,11 +97,6 @@ impl<'a> List<'a> {
 
     pub fn location(&self) -> Location {
         self.file.locate(&self.entry.key.span)
-    }
-
-    pub fn mask(&self, tools: &Tools) -> &'a FixedBitSet {
-        let masks = self.file.masks.get_or_init(|| vec![OnceLock::new(); self.file.entries().len()]);
-        masks[self.index].get_or_init(|| tools.mask(self.entry))
     }
 }
 

@@ -14,7 +14,7 @@ const MAX_NAME_LENGTH: usize = 64;
 
 impl ThreeLayer {
     fn known(&self, name: &str) -> Result<&Agent, Msg> {
-        self.agents.get(name).ok_or_else(|| self.no_such_agent(name))
+        self.agents.get(name).map(AsRef::as_ref).ok_or_else(|| self.no_such_agent(name))
     }
 
     /// A new name must suit a folder on any system, where upper and lower case may be the same.

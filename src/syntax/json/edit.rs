@@ -1,5 +1,6 @@
 //! Splices that change one entry and leave every other byte, comments included.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,7 +15,8 @@ use crate::workspace::{Source, Splice};
 pub struct Editor<'a> {
     source: &'a Source,
     document: Arc<Document>,
-    style: Style,
+    /// It takes a walk over the whole text, and only new text needs it.
+    style: OnceCell<Style>,
 }
 
 /// The deepest value that exists on a path.
@@ -36,8 +38,11 @@ impl<'a> Editor<'a> {
         {
             return Err(msg!("json-cannot-edit", place = &source.locate(error.range.clone()), cause = &error.message));
         }
-        let style = Style::of(&source.text, document.root.as_ref(), source.newline());
-        Ok(Self { source, document, style })
+        Ok(Self { source, document, style: OnceCell::new() })
+    }
+
+    fn style(&self) -> &Style {
+        self.style.get_or_init(|| Style::of(&self.source.text, self.document.root.as_ref(), self.source.newline()))
     }
 
     pub fn get(&self, path: &[impl AsRef<str>]) -> Option<&Node> {
@@ -51,17 +56,17 @@ impl<'a> Editor<'a> {
             path.iter().rev().fold(value.clone(), |inner, key| json!({ AsRef::<str>::as_ref(key): inner }))
         };
         let Some(found) = self.reach(path) else {
-            let newline = self.style.newline;
+            let newline = self.style().newline;
             let lead =
                 if text.trim_start_matches('\u{feff}').is_empty() || text.ends_with('\n') { "" } else { newline };
-            let written = self.style.value(&nested(path), Some(""));
+            let written = self.style().value(&nested(path), Some(""));
             return Ok(vec![Splice::insert(text.len(), format!("{lead}{written}{newline}"))]);
         };
         let range = found.node.range.clone();
         let written = match (&path[found.depth..], &found.node.kind, value) {
             ([], _, _) if found.node.to_value() == *value => return Ok(Vec::new()),
             ([], Kind::String(_), Value::String(new)) => quoted(new, self.quote_at(range.start)),
-            (rest @ [], _, _) | (rest, Kind::Null, _) => self.style.value(&nested(rest), self.indent(&found)),
+            (rest @ [], _, _) | (rest, Kind::Null, _) => self.style().value(&nested(rest), self.indent(&found)),
             ([key, rest @ ..], Kind::Object(_), _) => {
                 return Ok(self.insert(&found, Some(key.as_ref()), &nested(rest)));
             }
@@ -125,11 +130,11 @@ impl<'a> Editor<'a> {
     }
 
     fn quote_at(&self, at: usize) -> char {
-        self.source.text[at..].chars().next().filter(|c| matches!(c, '"' | '\'')).unwrap_or(self.style.quote)
+        self.source.text[at..].chars().next().filter(|c| matches!(c, '"' | '\'')).unwrap_or(self.style().quote)
     }
 
     fn insert(&self, container: &Reached<'_>, key: Option<&str>, value: &Value) -> Vec<Splice> {
-        let (text, style) = (&self.source.text, &self.style);
+        let (text, style) = (&self.source.text, self.style());
         let Some(last) = entries(container.node).pop() else {
             let inside = interior(container.node);
             let comments = text[inside.clone()].trim_end().len();

@@ -138,13 +138,13 @@ fn parse_number(literal: &str) -> f64 {
 /// The parser takes `a-b` and `1` as keys; JSON5 does not.
 fn identifier_keys(text: &str, node: &Node) -> Result<(), SyntaxError> {
     for member in node.written_members() {
-        if !text[member.key_range.clone()].starts_with(['"', '\'']) && !is_identifier(&member.key) {
+        if !matches!(text.as_bytes()[member.key_range.start], b'"' | b'\'') && !is_identifier(&member.key) {
             let message = msg!("json-key-needs-quotes", key = &member.key);
             return Err(SyntaxError { range: member.key_range.clone(), message });
         }
         identifier_keys(text, &member.value)?;
     }
-    node.items().iter().try_for_each(|item| identifier_keys(text, item))
+    node.items().iter().filter(|item| item.as_str().is_none()).try_for_each(|item| identifier_keys(text, item))
 }
 
 /// The parser skips every kind of space; strict JSON knows four.

@@ -186,7 +186,8 @@ impl<'a> Reader<'a> {
 fn unquoted(text: &str) -> &str {
     let inside =
         |(open, close): (char, char)| text.strip_prefix(open)?.strip_suffix(close).filter(|s| !s.contains(close));
-    QUOTES.into_iter().find_map(inside).unwrap_or(text)
+    let is_bare = text.starts_with(|first: char| first.is_ascii_alphanumeric());
+    if is_bare { text } else { QUOTES.into_iter().find_map(inside).unwrap_or(text) }
 }
 
 /// The first character outside quotes that is `wanted`, which is also given the character before it.
@@ -206,6 +207,9 @@ fn find_unquoted(text: &str, wanted: impl Fn(char, char) -> bool) -> Option<usiz
 }
 
 fn before_comment(text: &str) -> &str {
+    if !text.as_bytes().contains(&b'#') {
+        return text.trim();
+    }
     let comment = find_unquoted(text, |previous, sign| sign == '#' && previous.is_whitespace());
     text[..comment.unwrap_or(text.len())].trim()
 }
@@ -222,13 +226,14 @@ fn after_bullet(content: &str) -> Option<&str> {
         content.strip_prefix(['-', '*', '+', '•', '–', '－'])?
     };
     let spaced = body.is_empty() || body.starts_with(char::is_whitespace);
-    let tight = content.starts_with('-') && !body.starts_with('-') && !before_comment(body).contains(' ');
-    (spaced || tight).then(|| body.trim_start())
+    let tight = || content.starts_with('-') && !body.starts_with('-') && !before_comment(body).contains(' ');
+    (spaced || tight()).then(|| body.trim_start())
 }
 
 /// A line's key as written, its colon, and the rest.
 fn split_key(content: &str) -> Option<(&str, &str, &str)> {
-    let (at, colon) = content.match_indices(COLONS).next()?;
+    let first = content.bytes().position(|byte| byte == b':' || !byte.is_ascii())?;
+    let (at, colon) = content[first..].match_indices(COLONS).next().map(|(at, colon)| (first + at, colon))?;
     let key = content[..at].trim_end();
     let name = unquoted(key);
     let is_name = !name.is_empty() && !name.starts_with('-') && name.chars().all(is_key_sign);

@@ -7,6 +7,7 @@ use std::ops::Range;
 use eframe::egui::TextBuffer;
 use eframe::egui::text::CharIndex;
 
+use crate::analysis::review::Secrets;
 use crate::workspace::{Source, Splice};
 
 const MASK: char = '•';
@@ -27,8 +28,8 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// The page that starts at the byte `start`. `secrets` are in order.
-    pub fn new(source: &Source, start: usize, secrets: &[Range<usize>]) -> Self {
+    /// The page that starts at the byte `start`.
+    pub fn new(source: &Source, start: usize, secrets: &Secrets) -> Self {
         let text = &source.text;
         let bom = if text.starts_with('\u{feff}') { 3 } else { 0 };
         let start = text.floor_char_boundary(start.max(bom));
@@ -36,7 +37,8 @@ impl Buffer {
         let end = by_lines.unwrap_or(text.len()).min(text.floor_char_boundary(start + PAGE_BYTES));
         let end = end + usize::from(text[..end].ends_with('\r') && text[end..].starts_with('\n'));
 
-        let (mut shown, mut starts) = (String::new(), Vec::new());
+        let secrets = secrets.ranges(source, &(start..end));
+        let (mut shown, mut starts) = (String::with_capacity(end - start), Vec::with_capacity(end - start + 1));
         for (at, character) in text[start..end].char_indices().map(|(at, character)| (start + at, character)) {
             let hidden = secrets.get(secrets.partition_point(|secret| secret.end <= at)).is_some_and(|s| s.start <= at);
             shown.push(match character {

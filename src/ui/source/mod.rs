@@ -65,8 +65,7 @@ impl Editor {
     }
 
     fn buffer(&mut self, cx: &Cx, source: &Source) -> &mut Buffer {
-        self.buffer
-            .get((cx.revision, self.page_start), || Buffer::new(source, self.page_start, &cx.secrets.ranges(source)))
+        self.buffer.get((cx.revision, self.page_start), || Buffer::new(source, self.page_start, &cx.secrets))
     }
 
     fn turn_pages(&mut self, ui: &mut Ui, cx: &Cx, source: &Source) {

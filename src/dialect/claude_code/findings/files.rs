@@ -172,7 +172,7 @@ fn refused(file: &Settings, defect: &Defect) -> Finding {
         _ if !defect.spreads => finding!(Warning, "cc-hook-dropped", place, problem = problem),
         _ => {
             let guards = file.rules.iter().filter(|rule| rule.list != List::Allow).map(|rule| &*rule.text);
-            let hooks = file.hooks.iter().map(|hook| format!("{} ({})", hook.name, hook.event));
+            let hooks = file.hooks().iter().map(|hook| format!("{} ({})", hook.name, hook.event));
             let lost = match file.document.root {
                 Some(_) => msg!("cc-lost", rules = Msg::names(guards), hooks = Msg::names(hooks)),
                 None => msg!("cc-lost-all"),

@@ -16,7 +16,7 @@ use serde_json::Value;
 pub use self::answer::Answer;
 pub use self::forms::ADD_HOOK;
 pub use self::matcher::Matcher;
-pub use self::read::{Hook, read};
+pub use self::read::{Hook, check, read};
 pub use self::scripts::Code;
 use super::agents::Agent;
 use super::catalog::CATALOG;
@@ -74,7 +74,7 @@ impl Hook {
 impl ClaudeCode {
     /// Every handler that is written, in force or not.
     pub(super) fn written_hooks(&self) -> impl Iterator<Item = &Arc<Hook>> {
-        self.settings.iter().flat_map(|file| &file.hooks).chain(self.agents.all().flat_map(|agent| &agent.hooks))
+        self.settings.iter().flat_map(|file| file.hooks()).chain(self.agents.all().flat_map(|agent| &agent.hooks))
     }
 
     pub(super) fn disabling_setting(&self) -> Option<Setting<'_>> {
@@ -108,7 +108,7 @@ impl ClaudeCode {
         self.hooks.get_or_init(|| {
             let mut registry = Registry::default();
             for hook in
-                self.settings.iter().flat_map(|file| &file.hooks).filter(|hook| self.unregistered(hook).is_none())
+                self.settings.iter().flat_map(|file| file.hooks()).filter(|hook| self.unregistered(hook).is_none())
             {
                 registry.entry(hook.event.clone()).or_default().push(hook.clone());
             }

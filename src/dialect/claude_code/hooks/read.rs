@@ -108,7 +108,8 @@ struct Reader<'a> {
     scope: Scope,
     agent: Option<&'a Arc<str>>,
     defects: &'a mut Vec<Defect>,
-    hooks: Vec<Arc<Hook>>,
+    /// `None` if only the defects are wanted.
+    hooks: Option<Vec<Arc<Hook>>>,
     /// How often each id has been given.
     ids: rustc_hash::FxHashMap<String, usize>,
 }
@@ -120,8 +121,16 @@ pub fn read(
     agent: Option<&Arc<str>>,
     defects: &mut Vec<Defect>,
 ) -> Vec<Arc<Hook>> {
+    walk(root, Reader { source, scope, agent, defects, hooks: Some(Vec::new()), ids: Default::default() })
+}
+
+/// Only what the runtime refuses in the hooks of a settings file.
+pub fn check(source: &Source, root: &Node, scope: Scope, defects: &mut Vec<Defect>) {
+    walk(root, Reader { source, scope, agent: None, defects, hooks: None, ids: Default::default() });
+}
+
+fn walk(root: &Node, mut reader: Reader<'_>) -> Vec<Arc<Hook>> {
     let Some(events) = root.get("hooks") else { return Vec::new() };
-    let mut reader = Reader { source, scope, agent, defects, hooks: Vec::new(), ids: Default::default() };
     if reader.fits(Shape::Object, &["hooks"], events) {
         for event in events.members() {
             let before = reader.defects.len();
@@ -136,7 +145,7 @@ pub fn read(
             }
         }
     }
-    reader.hooks
+    reader.hooks.unwrap_or_default()
 }
 
 impl Reader<'_> {
@@ -194,14 +203,15 @@ impl Reader<'_> {
         }
         let handlers = node.get("hooks").map_or(&[][..], Node::items);
         let text = written.and_then(|node| Some((node.as_str()?.to_owned(), self.source.locate(node.range.clone()))));
-        let matcher = Arc::new(Matcher::new(text.as_ref().map_or("", |(text, _)| text)));
+        let pattern = text.as_ref().filter(|_| self.hooks.is_some()).map_or("", |(text, _)| text);
+        let matcher = Arc::new(Matcher::new(pattern));
         let group = Arc::new(Group { matcher: text, handlers: handlers.len(), is_only_group });
         for (number, handler) in handlers.iter().enumerate() {
             let number = number.to_string();
             let path = [&path[..], &["hooks", &number]].concat();
-            if self.is_handler(&path, handler) {
+            if self.is_handler(&path, handler) && self.hooks.is_some() {
                 let hook = self.handler(event, &path, handler, &group, &matcher);
-                self.hooks.push(Arc::new(hook));
+                self.hooks.get_or_insert_default().push(Arc::new(hook));
             }
         }
     }

@@ -27,7 +27,7 @@ pub fn check(policy: &ThreeLayer, speller: &Speller, findings: &mut Vec<Finding>
         Some([parent, _]) => policy.agent(parent).admission(&agent.name).is_none(),
         _ => false,
     };
-    let strays: Vec<&Agent> = policy.agents.values().filter(is_stray).collect();
+    let strays: Vec<&Agent> = policy.agents.values().map(AsRef::as_ref).filter(is_stray).collect();
     for stray in &strays {
         findings.extend(stray.location().map(|place| finding!(Note, "tl-not-admitted", place, agent = &stray.name)));
     }
