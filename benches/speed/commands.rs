@@ -10,8 +10,6 @@ use crate::support::Sandbox;
 pub const NAMES: [&str; 8] = ["check", "tools", "explain", "query", "verify", "diff", "report", "export"];
 const AGENT: &str = "agent-0";
 const QUERIES: usize = 100;
-/// What takes this long on the large project is not tried on the tenfold one, and counts as a miss there.
-const HOPELESS_MS: f64 = 450.0;
 
 pub fn run(filter: &Filter, report: &mut Report) {
     let names: Vec<&str> = NAMES.into_iter().filter(|name| filter.admits(name)).collect();
@@ -22,12 +20,7 @@ pub fn run(filter: &Filter, report: &mut Report) {
     heading("Commands: ms of CPU / peak MB", columns());
     for case in filter.cases() {
         let sandbox = case.edited();
-        let tenth = measured.iter().find(|(other, _)| Some(*other) == case.tenth());
-        let measure = |(index, name): (usize, &&str)| match tenth.and_then(|(_, costs)| costs[index]) {
-            Some(cost) if cost.ms > HOPELESS_MS => Some(Cost::FAILED),
-            _ => measure(&sandbox, case.dialect, name),
-        };
-        let costs: Vec<_> = names.iter().enumerate().map(measure).collect();
+        let costs: Vec<_> = names.iter().map(|name| measure(&sandbox, case.dialect, name)).collect();
         let shown = |cost: &Option<Cost>| cost.map(|cost| format!("{} / {}", number(cost.ms), number(cost.megabytes)));
         row(case, cells(costs.iter().map(shown).collect()));
         measured.push((case, costs));

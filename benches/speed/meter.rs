@@ -14,8 +14,8 @@ use crate::support::Sandbox;
 
 pub const FLAG: &str = "--meter";
 pub const STUDIO: &str = env!("CARGO_BIN_EXE_policy-studio");
-/// Seconds of CPU after which one of our commands is ended, and any other program.
-const CPU_LIMITS: [u64; 2] = [5, 30];
+/// After this many seconds of CPU a command is ended.
+const CPU_LIMIT: u64 = 60;
 /// A measurement is repeated until it has taken this long, or [`MOST_RUNS`] times.
 const ENOUGH: Duration = Duration::from_millis(200);
 const MOST_RUNS: usize = 15;
@@ -85,8 +85,7 @@ pub fn cost_of_studio(sandbox: &Sandbox, args: &[&str]) -> Cost {
 }
 
 pub fn work(command: &[&str]) {
-    let seconds = CPU_LIMITS[usize::from(command[0] != STUDIO)];
-    let limit = libc::rlimit { rlim_cur: seconds, rlim_max: seconds };
+    let limit = libc::rlimit { rlim_cur: CPU_LIMIT, rlim_max: CPU_LIMIT };
     // SAFETY: the pointer is to a live value of the right type.
     unsafe { libc::setrlimit(libc::RLIMIT_CPU, &raw const limit) };
     let Some(runs) = repeated(|| run(command)).into_iter().collect::<Option<Vec<Cost>>>() else {

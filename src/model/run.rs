@@ -24,6 +24,8 @@ pub struct Run {
     pub commands: bool,
     /// Leave script hooks unrun, and list them in `depends_on`.
     pub skip_scripts: bool,
+    /// Answer as if the project had no hooks.
+    pub without_hooks: bool,
     /// Only the ending matters: the trace may lack the steps that changed nothing, and the verdict its fields.
     pub brief: bool,
     pub cancel: Cancel,
@@ -37,6 +39,11 @@ impl Run {
     #[must_use]
     pub fn briefly(self) -> Self {
         Self { brief: true, ..self }
+    }
+
+    /// For the decision alone, which no hook changes unless it is run.
+    pub fn decision_only() -> Self {
+        Self { without_hooks: true, ..Self::default().briefly() }
     }
 
     /// What the files alone say: no hook of any kind is run.

@@ -92,7 +92,7 @@ impl Verdict {
 }
 
 /// Something outside the files, or not run, that an answer rests on.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Dependency {
     /// The hook, variable or store.
     pub name: String,

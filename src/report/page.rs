@@ -211,12 +211,13 @@ impl Writer<'_> {
 
     fn agents(&self, run: &Run) -> Value {
         let policy = &*self.project.policy;
+        let mut sheet = venn::Sheet::new(VENN_SIZE);
         let nodes = policy.agents().into_iter().take_while(|_| !run.cancel.is_cancelled());
         let agents = nodes.map(|node| {
             json!({
                 "name": self.text(&session_name(&node.subject)),
                 "note": node.note.map(|note| self.say(&note)),
-                "svg": venn::svg(policy, &node.subject, VENN_SIZE, self.lang),
+                "svg": venn::svg(policy, &node.subject, &mut sheet, self.lang),
             })
         });
         agents.collect()

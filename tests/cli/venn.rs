@@ -64,7 +64,7 @@ fn every_label_lies_wholly_in_its_region_and_every_tool_is_shown_or_counted() {
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
         let (set, size) = (random_set(rng), [rng.u16(420..1400).into(), rng.u16(230..800).into()]);
-        let layout = Layout::new(&set, size, None, Lang::ALL[rng.usize(..2)]);
+        let layout = Layout::new(&set, &mut venn::Sheet::new(size), None, Lang::ALL[rng.usize(..2)]);
         for (index, chip) in layout.chips.iter().enumerate() {
             let Frame { x, y, width, height } = chip.frame;
             assert!(x >= 0.0 && y >= 0.0 && x + width <= size[0] && y + height <= size[1], "seed {seed}: {chip:?}");
@@ -117,6 +117,6 @@ fn a_name_stays_text_in_the_picture() {
     let sandbox = Sandbox::sample("order-desk");
     sandbox.replace("rules.md", "- exec", "- <b>&x");
     let policy = sandbox.load("three-layer").policy;
-    let svg = venn::svg(&*policy, &policy.agents()[1].subject, [1100.0, 620.0], Lang::English);
+    let svg = venn::svg(&*policy, &policy.agents()[1].subject, &mut venn::Sheet::new([1100.0, 620.0]), Lang::English);
     assert!(svg.contains("&lt;b&gt;&amp;x") && !svg.contains("<b>"), "{svg}");
 }

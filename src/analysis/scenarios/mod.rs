@@ -93,7 +93,7 @@ pub struct Checked {
     pub why: Option<Msg>,
     /// "Blocked at before_tool_run"; `None` if it could not be played.
     ending: Option<Msg>,
-    /// A [`Verification`] keeps it only for a scenario that falls short, and without the steps that passed.
+    /// A [`Verification`] keeps it only for a scenario that falls short, with the deciding step and no dependencies.
     pub result: Option<Box<Playback>>,
 }
 

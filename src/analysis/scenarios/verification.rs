@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::coverage::Reached;
 use super::{Case, Checked, Coverage, FILE, Mark, Origin, Outcome, Saved, judge};
 use crate::analysis::Project;
-use crate::model::{Effect, Family, Finding, Run, Scenario, Tone};
+use crate::model::{Family, Finding, Run, Scenario, Tone};
 use crate::text::Msg;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -66,11 +66,8 @@ impl Verification {
             let checked = &mut families.push_mut(check(family)).first;
             checked.result.take_if(|_| !checked.outcome.falls_short());
             if let Some(result) = &mut checked.result {
-                result
-                    .verdict
-                    .trace
-                    .retain(|step| matches!(step.effect, Effect::Block | Effect::Ask | Effect::Unknown));
-                result.verdict.trace.shrink_to_fit();
+                result.verdict.trace = Vec::from_iter(result.verdict.deciding_step().cloned());
+                result.verdict.depends_on = Vec::new();
             }
         };
         for own in saved.scenarios.iter().take_while(|_| !run.cancel.is_cancelled()) {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::packing::{HEIGHT, Label, Labels, Room, STEP};
+use super::packing::{Label, Labels};
+use super::sheet::{Plan, Sheet};
 use super::{Circles, Frame};
 use crate::model::{Access, Region, Tone, ToolSet, ToolState};
 use crate::text::{Lang, Msg};
@@ -13,9 +14,6 @@ const PADDING: f32 = 6.0;
 const LONGEST_NAME: usize = 26;
 /// No region has room for more, so the rest need no measuring.
 const MOST_IN_A_REGION: usize = 64;
-const SPREADS: [f32; 5] = [0.58, 0.66, 0.5, 0.42, 0.32];
-const MOST_STRETCH: f32 = 2.0;
-const LEGEND_HEIGHT: f32 = 32.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
@@ -113,13 +111,16 @@ impl Members {
         Self { region, caption: caption.map(|caption| caption.text(lang)), total, first, widths }
     }
 
-    fn pack(&self, room: &Room) -> Vec<Chip> {
-        let placed = room.pack(&Labels {
-            caption: self.caption.as_deref().map(|caption| text_width(caption, CHIP_FONT)),
-            tools: &self.widths,
-            truncated: self.total > self.first.len(),
-            count: chip_width(&format!("+{}", self.total)),
-        });
+    fn pack(&self, plan: &mut Plan) -> Vec<Chip> {
+        let placed = plan.pack(
+            self.region,
+            &Labels {
+                caption: self.caption.as_deref().map(|caption| text_width(caption, CHIP_FONT)),
+                tools: &self.widths,
+                truncated: self.total > self.first.len(),
+                count: chip_width(&format!("+{}", self.total)),
+            },
+        );
         let hidden = self.total - placed.iter().filter(|(label, _)| matches!(label, Label::Tool(_))).count();
         let chip = |(label, frame)| {
             let (content, text) = match label {
@@ -132,19 +133,19 @@ impl Members {
             };
             Chip { content, text, region: self.region, frame }
         };
-        placed.into_iter().map(chip).collect()
+        placed.iter().copied().map(chip).collect()
     }
 }
 
 impl Layout {
-    /// Lays out a diagram of `size`. The `selected` tool gets a chip if its region has room for it.
-    pub fn new(set: &ToolSet, size: [f32; 2], selected: Option<&str>, lang: Lang) -> Self {
+    /// The `selected` tool gets a chip if its region has room for it.
+    pub fn new(set: &ToolSet, sheet: &mut Sheet, selected: Option<&str>, lang: Lang) -> Self {
         let members = |first| Region::all().map(|region| Members::of(set, region, first, lang)).collect::<Vec<_>>();
         let plain = members(None);
-        let layouts = SPREADS.into_iter().rev().map(|spread| Self::with_spread(&plain, size, spread));
-        let best = layouts.max_by_key(Self::merit).unwrap_or_default();
+        let layouts = sheet.plans.iter_mut().map(|plan| (Self::on(plan, &plain), plan));
+        let Some((best, plan)) = layouts.max_by_key(|(layout, _)| layout.merit()) else { return Self::default() };
         match selected.filter(|tool| set.get(tool).is_some() && best.chip_of(tool).is_none()) {
-            Some(hidden) => Self::with_spread(&members(Some(hidden)), size, best.circles.spread),
+            Some(hidden) => Self::on(plan, &members(Some(hidden))),
             None => best,
         }
     }
@@ -160,44 +161,8 @@ impl Layout {
         (spoken, tools.map(|chip| if chip.region == Region::CENTRE { 2 } else { 1 }).sum())
     }
 
-    fn with_spread(members: &[Members], [width, height]: [f32; 2], spread: f32) -> Self {
-        // The left margin is the wider one: the tools outside every circle are listed there.
-        let (left, right) = ((width * 0.1).min(110.0), (width * 0.07).min(70.0));
-        let drawn_width = (width - left - right).min(height * MOST_STRETCH).max(1.0);
-        let drawn_height = (height - 4.0).min(drawn_width).max(1.0);
-        let x = left + (width - left - right - drawn_width) / 2.0;
-        let frame = Frame { x, y: (height - drawn_height) / 2.0, width: drawn_width, height: drawn_height };
-        let circles = Circles::filling(frame, spread);
-
-        let legend = |y: f32, within: [f32; 2], at_left: bool| {
-            let stretches = circles.stretches(Region::OUTSIDE, y, y + LEGEND_HEIGHT, within);
-            let [left, right] = if at_left { stretches.first() } else { stretches.last() }.copied().unwrap_or_default();
-            Frame { x: left, y, width: right - left, height: LEGEND_HEIGHT }
-        };
-        let (middle, low) = (circles.middle[0], frame.y + frame.height - LEGEND_HEIGHT);
-        let legends = [
-            legend(frame.y, [middle, width], false),
-            legend(low, [0.0, middle], true),
-            legend(low, [middle, width], false),
-        ];
-
-        let room = |region: Region| {
-            let flush = region == Region::OUTSIDE;
-            let bottom = if flush { circles.middle[1].min(low) } else { height };
-            let stretch = |step: usize| {
-                let top = step as f32 * STEP;
-                let mut stretches = circles.stretches(region, top, top + HEIGHT, [0.0, width]).into_iter();
-                if flush {
-                    return stretches
-                        .next()
-                        .filter(|[left, _]| *left == 0.0)
-                        .map(|[_, right]| [0.0, right.min(middle)]);
-                }
-                stretches.max_by(|a, b| (a[1] - a[0]).round().total_cmp(&(b[1] - b[0]).round()))
-            };
-            Room { stretches: (0..=((bottom - HEIGHT) / STEP) as usize).map(stretch).collect(), flush }
-        };
+    fn on(plan: &mut Plan, members: &[Members]) -> Self {
         let occupied = members.iter().filter(|members| members.total > 0 || members.caption.is_some());
-        Self { circles, legends, chips: occupied.flat_map(|members| members.pack(&room(members.region))).collect() }
+        Self { circles: plan.circles, legends: plan.legends, chips: occupied.flat_map(|it| it.pack(plan)).collect() }
     }
 }

@@ -1,7 +1,7 @@
 //! The diagram as a picture for a report or a slide.
 
 use super::layout::text_width;
-use super::{CHIP_FONT, Content, Frame, Layout};
+use super::{CHIP_FONT, Content, Frame, Layout, Sheet};
 use crate::model::{Layer, Policy, Region, Subject, Tone};
 use crate::palette::LIGHT;
 use crate::text::Lang;
@@ -16,11 +16,11 @@ pub fn escape(text: &str) -> String {
     minijinja::HtmlEscape(&crate::text::visible(text)).to_string()
 }
 
-/// The subject's diagram, as the window would lay it out at `size`.
-pub fn svg(policy: &dyn Policy, subject: &Subject, size: [f32; 2], lang: Lang) -> String {
-    let layout = Layout::new(&policy.tools(subject), size, None, lang);
+/// The subject's diagram, as the window would lay it out on this sheet.
+pub fn svg(policy: &dyn Policy, subject: &Subject, sheet: &mut Sheet, lang: Lang) -> String {
+    let layout = Layout::new(&policy.tools(subject), sheet, None, lang);
     let circles = layout.circles;
-    let ([width, height], [rx, ry]) = (size.map(|side| side + 2.0 * MARGIN), circles.radius);
+    let ([width, height], [rx, ry]) = (sheet.size.map(|side| side + 2.0 * MARGIN), circles.radius);
     let title = escape(&msg!("venn-title", agent = subject.name()).text(lang));
     let mut parts = vec![format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-{MARGIN} -{MARGIN} {width} {height}" width="{width}" height="{height}" role="img" font-family="{MONO}" font-size="{CHIP_FONT}"><title>{title}</title><rect x="-{MARGIN}" y="-{MARGIN}" width="{width}" height="{height}" fill="{}"/>"#,

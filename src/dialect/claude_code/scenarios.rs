@@ -1,5 +1,6 @@
 //! Built-in scenarios, which tell what a project leaves exposed, and the playing of any scenario.
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::ClaudeCode;
@@ -61,7 +62,7 @@ impl Simulate for ClaudeCode {
             .scoped(List::Deny, "Bash")
             .iter()
             .filter_map(|rule| Some((rule, self.respellings(rule).into_iter().next()?)));
-        let mut ids = rustc_hash::FxHashSet::default();
+        let mut ids = FxHashSet::default();
         for (rule, command) in denies.filter(|(rule, _)| ids.insert(&rule.text)).take(MAX_RESPELT) {
             let name = msg!("cc-scenario-respelt", rule = &rule.text, command = &command);
             let actions = vec![Action::Call(call_on("Bash", &command))];
@@ -85,7 +86,8 @@ impl Simulate for ClaudeCode {
             if verdict.decision == Decision::Deny {
                 whole.depends_on.clear();
             }
-            verdict.depends_on.retain(|dependency| !whole.depends_on.contains(dependency));
+            let known: FxHashSet<&Dependency> = whole.depends_on.iter().collect();
+            verdict.depends_on.retain(|dependency| !known.contains(dependency));
             whole.depends_on.append(&mut verdict.depends_on);
             whole = Verdict { trace: whole.trace, depends_on: whole.depends_on, ..verdict };
             if whole.decision != Decision::Allow {

@@ -79,13 +79,15 @@ impl Pipeline<'_> {
 
 impl OpenClaw {
     /// What the pipeline says of a tool, whatever its input.
-    pub(super) fn offer(&self, subject: &Subject, tool: &str) -> Ruling {
+    pub(super) fn offer(&self, subject: &Subject, tool: &str, run: &Run) -> Ruling {
         let tool = canonical(tool);
         let toolbox = self.toolbox_for(subject, Some(&tool));
         let pipeline = Pipeline::new(&toolbox, Session::new(&self.config, subject));
         let mut ruling = Ruling::default();
         let Some(index) = toolbox.index(&tool) else { return ruling };
-        ruling.trace = pipeline.trace(&self.plugins, index);
+        if !(run.brief && pipeline.tools[index]) {
+            ruling.trace = pipeline.trace(&self.plugins, index);
+        }
         pipeline.note_dependencies(index, &mut ruling);
         if let Some((backend, cause)) = pipeline.session.own_backend().filter(|_| pipeline.is_bypassed(index)) {
             let detail = msg!("oc-step-backend", backend = backend, tool = &tool);
@@ -117,7 +119,7 @@ impl OpenClaw {
 
     /// The pipeline's steps, and what then limits the tool for some inputs.
     pub(super) fn explain(&self, subject: &Subject, tool: &str) -> Vec<Step> {
-        let (mut ruling, session) = (self.offer(subject, tool), Session::new(&self.config, subject));
+        let (mut ruling, session) = (self.offer(subject, tool, &Run::default()), Session::new(&self.config, subject));
         match (&*canonical(tool), ruling.decision()) {
             ("exec", Decision::Allow) => session.check_exec(false, &mut ruling),
             (tool @ ("read" | "write" | "edit"), Decision::Allow) => {
@@ -133,7 +135,7 @@ impl OpenClaw {
     /// `running` is how many children the session has already.
     pub(super) fn rule_on(&self, subject: &Subject, call: &Call, running: u32, run: &Run) -> Ruling {
         let call = Call::new(canonical(&call.tool), call.input.clone());
-        let mut ruling = self.offer(subject, &call.tool);
+        let mut ruling = self.offer(subject, &call.tool, run);
         if ruling.decision() == Decision::Allow
             && let Some(call) = self.hook_call(subject, call, run, &mut ruling)
         {

@@ -74,7 +74,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn check_spawn(self, target: Option<&str>, running: u32, ruling: &mut Ruling) {
-        self.allow_agents().items().iter().for_each(|entry| ruling.reads(Some(entry)));
+        let entries = self.allow_agents().filter(|_| self.config.has_unset_variables).items();
+        entries.iter().for_each(|entry| ruling.reads(Some(entry)));
         ruling.step(self.spawn_step(target, running));
     }
 

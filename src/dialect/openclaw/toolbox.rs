@@ -74,6 +74,9 @@ type Known = FxHashMap<((usize, usize), Use), Arc<Tools>>;
 
 pub struct Toolbox {
     pub inventory: Arc<Inventory>,
+    /// Most gates allow the one and deny the other, and share them.
+    pub everything: Arc<Tools>,
+    pub nothing: Arc<Tools>,
     known: Mutex<Known>,
 }
 
@@ -87,7 +90,8 @@ impl Deref for Toolbox {
 
 impl Toolbox {
     pub fn of(inventory: Arc<Inventory>) -> Arc<Self> {
-        Arc::new(Self { inventory, known: Mutex::default() })
+        let (everything, nothing) = (inventory.all().into(), inventory.none().into());
+        Arc::new(Self { inventory, everything, nothing, known: Mutex::default() })
     }
 
     pub fn of_list(&self, list: List<'_>, purpose: Use) -> Arc<Tools> {

@@ -79,7 +79,7 @@ impl<'a> Session<'a> {
     /// The built-in guards would let it start this subagent, perhaps after approval.
     pub fn can_start(&self, target: &str) -> bool {
         let dispatch = Dispatch { tool: None, target: Some(target), running: 1 };
-        Trial::new(&Run::default().briefly(), ()).guard_dispatch(self, &dispatch).is_ok()
+        Trial::new(&Run::decision_only(), ()).guard_dispatch(self, &dispatch).is_ok()
     }
 
     /// The same for each agent of its chain in turn.

@@ -19,7 +19,7 @@ use crate::workspace::{Change, Edit, FilePath, Location, Snapshot, Source, Splic
 
 impl Editing for ThreeLayer {
     fn columns(self: Arc<Self>, subject: &Subject) -> [Column; 3] {
-        Form::new(self.session(subject)).columns()
+        Form::new(&self, subject).columns()
     }
 
     fn circles(&self, subject: &Subject) -> [Msg; 3] {

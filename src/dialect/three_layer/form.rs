@@ -11,12 +11,13 @@ use super::settings::{
     self, ALLOWLIST, BLOCKLIST, DELEGATED, GLOBAL_BLOCKLIST, Kind, MAX_NUMBER, OWN_TOOLS, Reading, SHARD, Setting,
     Settings, WITHHELD,
 };
-use crate::model::{Column, Control, Field, Item, Layer, List, Remark, Section, Tone};
+use crate::model::{Column, Control, Field, Item, Items, Layer, List, Remark, Section, Subject, Tone};
 use crate::syntax::markdown::Word;
 use crate::text::Msg;
 
 pub struct Form<'a> {
-    policy: &'a ThreeLayer,
+    policy: &'a Arc<ThreeLayer>,
+    subject: &'a Subject,
     session: Session<'a>,
     agent_names: Arc<[Arc<str>]>,
 }
@@ -39,9 +40,8 @@ fn control(value: &Reading) -> Control {
 }
 
 impl<'a> Form<'a> {
-    pub fn new(session: Session<'a>) -> Self {
-        let policy = session.policy;
-        Self { policy, session, agent_names: policy.agents.keys().cloned().collect() }
+    pub fn new(policy: &'a Arc<ThreeLayer>, subject: &'a Subject) -> Self {
+        Self { policy, subject, session: policy.session(subject), agent_names: policy.agents.keys().cloned().collect() }
     }
 
     pub fn columns(&self) -> [Column; 3] {
@@ -171,8 +171,12 @@ impl<'a> Form<'a> {
         let opposite =
             [(&ALLOWLIST, &BLOCKLIST), (&BLOCKLIST, &ALLOWLIST), (&DELEGATED, &WITHHELD), (&WITHHELD, &DELEGATED)];
         let opposite = opposite.into_iter().filter(|(one, _)| *one == setting);
+        let (policy, subject, own) = (self.policy.clone(), self.subject.clone(), file.clone());
+        let item =
+            move |index| own.words(setting).nth(index).map(|word| policy.session(&subject).item(&own, setting, word));
+        let texts = file.words(setting).map(|word| shown(setting, word)).collect();
         List {
-            items: file.words(setting).map(|word| self.item(file, setting, word)).collect(),
+            items: Items::lazy(texts, move |index| item(index).unwrap_or_default()),
             completions: match setting.kind {
                 Kind::Tools => self.policy.named_tools().names.clone(),
                 Kind::Agents => self.agent_names.clone(),
@@ -188,7 +192,9 @@ impl<'a> Form<'a> {
         let plain = words.filter(|word| shown(setting, word) == word.text).map(|word| &word.text);
         plain.collect::<std::collections::BTreeSet<_>>().into_iter().cloned().collect()
     }
+}
 
+impl Session<'_> {
     fn item(&self, file: &RuleFile, setting: &'static Setting, word: &Word) -> Item {
         let name = &word.text;
         let (tone, note) = match setting.kind {
@@ -209,11 +215,9 @@ impl<'a> Form<'a> {
 
     /// What becomes of a tool that the subagent lists.
     fn fate(&self, tool: &str) -> (Tone, Option<Msg>) {
-        match self.session.gates.iter().find(|gate| !gate.passes(tool)) {
+        match self.gates.iter().find(|gate| !gate.passes(tool)) {
             Some(gate) => (Tone::Muted, Some(gate.step(tool).detail)),
-            None => {
-                self.session.approval_step(tool).map_or((Tone::Plain, None), |step| (Tone::Caution, Some(step.detail)))
-            }
+            None => self.approval_step(tool).map_or((Tone::Plain, None), |step| (Tone::Caution, Some(step.detail))),
         }
     }
 }

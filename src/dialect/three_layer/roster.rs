@@ -165,11 +165,13 @@ impl ThreeLayer {
 
     /// The subagents that an agent admits, each once, as it lists them.
     pub(super) fn children<'a>(&'a self, agent: &'a Agent) -> impl Iterator<Item = &'a Agent> {
-        let words = agent.as_parent.list(&ADMITTED).into_iter().flat_map(|list| list.entry.words());
-        let counts = |word: &&crate::syntax::markdown::Word| {
-            agent.admission(&word.text).is_some_and(|first| first.range == word.span)
-        };
-        words.filter(counts).filter_map(|word| self.agents.get(&word.text)).map(Arc::as_ref)
+        let mut lists = agent.as_parent.lists(&ADMITTED);
+        let (names, repeated) =
+            (lists.next().into_iter().flat_map(|list| list.entry.distinct()), Vec::from_iter(lists));
+        names
+            .filter(move |name| repeated.iter().all(|list| list.has(name)))
+            .filter_map(|name| self.agents.get(name))
+            .map(Arc::as_ref)
     }
 
     pub(super) fn tree(&self) -> &Tree {

@@ -9,6 +9,7 @@ use crate::syntax::markdown::{Document, Entry, Word};
 use crate::text::Msg;
 use crate::workspace::{FilePath, Location, ReadError, Snapshot, Source};
 
+#[derive(Clone)]
 pub struct RuleFile {
     pub path: FilePath,
     pub content: Option<(Arc<Source>, Arc<Document>)>,

@@ -118,7 +118,7 @@ impl<'a> Trial<'a> {
     /// Runs the project's own handlers for the current hook. `fields` adds to what every handler is given.
     /// Returns the data if they changed it.
     pub fn run_handlers(&mut self, session: &Session<'_>, fields: impl FnOnce() -> Value) -> Outcome<Option<Value>> {
-        if !session.policy.has_handlers(self.hook) {
+        if self.run.without_hooks || !session.policy.has_handlers(self.hook) {
             return Ok(None);
         }
         let data = overlaid(session.hook_context(&self.trace_id()), &fields());

@@ -11,7 +11,7 @@ use eframe::egui::{
 };
 
 use super::offer::{self, Move, Offer};
-use crate::analysis::venn::{self, CHIP_FONT, Chip, Circles, Content, Layout};
+use crate::analysis::venn::{self, CHIP_FONT, Chip, Circles, Content, Layout, Sheet};
 use crate::model::{Cancel, Layer, Region};
 use crate::text::{Lang, Msg};
 use crate::ui::kit::{self, Derived, tr};
@@ -26,7 +26,7 @@ pub struct Diagram {
     layout: Layout,
     /// The stamp, selected tool and language of the layout.
     made_for: Option<(u64, Option<Arc<str>>, Lang)>,
-    size: [f32; 2],
+    sheet: Sheet,
     /// Where the chips and circles were when the last change began, and when that was.
     from: (HashMap<Arc<str>, Pos2>, Circles, f64),
     dragged: Option<Arc<str>>,
@@ -131,12 +131,14 @@ impl Diagram {
 
     fn lay_out(&mut self, ui: &Ui, cx: &Cx, size: [f32; 2]) {
         let key = Some((cx.stamp, cx.tool.clone(), kit::lang()));
-        let resized = std::mem::replace(&mut self.size, size) != size;
-        if self.made_for == key && !resized {
+        let resized = self.sheet.size != size;
+        if resized {
+            self.sheet = Sheet::new(size);
+        } else if self.made_for == key {
             return;
         }
         self.made_for = key;
-        let next = Layout::new(&cx.tools, size, cx.tool.as_deref(), kit::lang());
+        let next = Layout::new(&cx.tools, &mut self.sheet, cx.tool.as_deref(), kit::lang());
         if resized {
             self.from = (HashMap::new(), next.circles, f64::MIN);
         } else if next != self.layout {

@@ -62,7 +62,8 @@ impl View {
     fn diagram_card(&mut self, ui: &mut Ui, cx: &Cx) {
         let heading = |ui: &mut Ui| kit::line(ui, kit::title(t!("venn-title", agent = cx.subject.name())));
         kit::bar(ui, heading, |ui| {
-            let svg = || venn::svg(&*cx.project.policy, &cx.subject, [1100.0, 620.0], kit::lang());
+            let svg =
+                || venn::svg(&*cx.project.policy, &cx.subject, &mut venn::Sheet::new([1100.0, 620.0]), kit::lang());
             self.picture.show(ui, &format!("{}-{}", cx.name, cx.subject.name()), svg);
             ui.label(kit::small(t!("layers-drag-hint")));
         });

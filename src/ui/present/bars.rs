@@ -171,7 +171,7 @@ impl Presentation {
             Show::Question(question) if self.revealed => self.answer.trace(cx, question),
             Show::Question(_) | Show::Hooks => &[],
             _ => {
-                let svg = || venn::svg(&*cx.project.policy, &cx.subject, STAGE.into(), lang);
+                let svg = || venn::svg(&*cx.project.policy, &cx.subject, &mut venn::Sheet::new(STAGE.into()), lang);
                 return self.picture.show(ui, &format!("{}-{}", cx.name, cx.subject.name()), svg);
             }
         };

@@ -87,8 +87,7 @@ impl<'a> Survey<'a> {
 fn freest(policy: &dyn Policy, subject: &Subject, tool: &str, way: &Use) -> (Access, usize) {
     let mut best = (Access::Blocked, 0);
     for (index, input) in way.inputs.iter().enumerate() {
-        let access =
-            policy.decide(subject, &Call::new(tool, input.clone()), &Run::files_only().briefly()).decision.into();
+        let access = policy.decide(subject, &Call::new(tool, input.clone()), &Run::decision_only()).decision.into();
         if access == Access::Allowed {
             return (access, index);
         }

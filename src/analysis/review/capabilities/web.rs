@@ -31,7 +31,7 @@ impl Web {
 
     pub fn add(&mut self, links: Vec<Link>, survey: &mut Survey<'_>, cancel: &Cancel) {
         for link in links.into_iter().take_while(|_| !cancel.is_cancelled()) {
-            let spawn = || survey.policy.spawn(&link.from, link.to.agent.as_deref(), &Run::files_only().briefly());
+            let spawn = || survey.policy.spawn(&link.from, link.to.agent.as_deref(), &Run::decision_only());
             let access = if link.kind == LinkKind::Spawn { spawn().decision.into() } else { Access::Allowed };
             if access != Access::Blocked {
                 let [from, to] = [link.from, link.to].map(|subject| self.subjects.insert_full(subject).0);

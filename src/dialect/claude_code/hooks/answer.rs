@@ -200,7 +200,7 @@ impl<'a> Answer<'a> {
 impl ClaudeCode {
     pub fn run_event<'a>(&'a self, session: &Session<'a>, moment: &Moment<'_>, run: &Run) -> Answer<'a> {
         let (mut answer, event) = (Answer::default(), moment.event);
-        let hooks = self.called(session, moment);
+        let hooks = if run.without_hooks { Vec::new() } else { self.called(session, moment) };
         for stage in hooks.chunk_by(|one, other| one.stage() == other.stage()) {
             if event == "PreToolUse" && matches!(answer.verdict, Some((Decision::Deny, _))) {
                 answer

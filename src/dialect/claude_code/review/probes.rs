@@ -140,7 +140,7 @@ impl ClaudeCode {
     }
 
     fn allows(&self, subject: &Subject, call: &Call) -> bool {
-        self.decide(subject, call, &Run::files_only()).decision == Decision::Allow
+        self.decide(subject, call, &Run::decision_only()).decision == Decision::Allow
     }
 
     fn rule_probes(&self, rule: &Rule) -> Vec<Call> {

@@ -10,7 +10,7 @@ use super::super::session::Session;
 use super::super::toolbox::Use;
 use super::draft::Draft;
 use super::lists::conflict;
-use crate::model::{Layer, Subject};
+use crate::model::{Layer, Run, Subject};
 use crate::text::Msg;
 
 /// A pattern that denies more other tools than this is not written out as their names.
@@ -36,7 +36,7 @@ impl Draft {
             let stopper = pipeline.gates.iter().find(|gate| gate.layer == layer && !gate.passes(index));
             let change = match (inside, stopper) {
                 (false, Some(_)) if pipeline.is_bypassed(index) && self.edit.0.is_empty() => {
-                    return Err(policy.offer(subject, &tool).verdict(Msg::default()).summary);
+                    return Err(policy.offer(subject, &tool, &Run::default()).verdict(Msg::default()).summary);
                 }
                 (true, None) | (false, Some(_)) => return Ok(()),
                 (false, None) => Change::Add(deny_list(pipeline.session, layer)?, tool.clone()),

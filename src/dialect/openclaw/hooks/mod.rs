@@ -57,11 +57,11 @@ impl OpenClaw {
 
     /// Takes a call through `before_tool_call`. Returns it as the tool gets it, unless a hook blocks it.
     pub(super) fn hook_call(&self, subject: &Subject, call: Call, run: &Run, ruling: &mut Ruling) -> Option<Call> {
-        let registry = self.registry();
         self.note_plugins_elsewhere(ruling);
-        if registry.scripts.entries.is_empty() {
+        let registry = (!run.without_hooks).then(|| self.registry());
+        let Some(registry) = registry.filter(|registry| !registry.scripts.entries.is_empty()) else {
             return Some(call);
-        }
+        };
         let firing = Firing { event: TOOL_CALL.to_owned(), tool: Some(call.tool.clone()), input: call.input };
         let mut chain = self.run_event(subject, &firing, run);
         for hook in registry.chain(TOOL_CALL).filter(|hook| covers(hook, Some(&call.tool))) {

@@ -1,5 +1,7 @@
 //! One filter of the pipeline.
 
+use std::sync::Arc;
+
 use super::super::config::{Node, Read};
 use super::super::session::Block;
 use super::super::toolbox::{Entry, List, Toolbox, Tools, Use};
@@ -77,8 +79,8 @@ pub struct Gate<'a> {
     pub deny: Vec<List<'a>>,
     /// It lets through only what it lists, so that a child is held to its parent's tools.
     pub restricts: bool,
-    pub allowed: Tools,
-    pub denied: Tools,
+    pub allowed: Arc<Tools>,
+    pub denied: Arc<Tools>,
 }
 
 /// A list that is written and has entries.
@@ -93,11 +95,14 @@ pub fn has_star(lists: &[List<'_>]) -> bool {
 impl<'a> Gate<'a> {
     pub fn new(toolbox: &Toolbox, stage: Stage, layer: Layer, allow: Vec<List<'a>>, deny: Vec<List<'a>>) -> Self {
         let union = |lists: &[List<'_>], purpose| {
-            let mut tools = toolbox.none();
-            lists.iter().for_each(|list| tools.union_with(&toolbox.of_list(*list, purpose)));
-            tools
+            let sets = lists.iter().filter(|list| !list.is_empty()).map(|list| toolbox.of_list(*list, purpose));
+            let united = sets.reduce(|mut tools, more| {
+                Arc::make_mut(&mut tools).union_with(&more);
+                tools
+            });
+            united.unwrap_or_else(|| toolbox.nothing.clone())
         };
-        let allowed = if allow.is_empty() { toolbox.all() } else { union(&allow, Use::Allow) };
+        let allowed = if allow.is_empty() { toolbox.everything.clone() } else { union(&allow, Use::Allow) };
         let restricts = !allowed[toolbox.unnamed()] || !allow.is_empty() && !has_star(&allow);
         let denied = union(&deny, Use::Deny);
         Self { stage, layer, path: Vec::new(), cause: None, allow, deny, restricts, allowed, denied }

@@ -6,6 +6,8 @@ mod trace;
 pub use gate::{Gate, Stage, filled};
 pub use trace::layer_id;
 
+use std::sync::Arc;
+
 use super::catalog::{CATALOG, WRITING_TOOLS, canonical, sandbox_denies};
 use super::config::{Node, Read, path};
 use super::session::{Block, Session};
@@ -27,7 +29,8 @@ impl<'a> Pipeline<'a> {
     pub fn new(toolbox: &'a Toolbox, session: Session<'a>) -> Self {
         let parent = session.parent().map(|parent| Box::new(Self::new(toolbox, parent)));
         let circles = [toolbox.all(), toolbox.all(), toolbox.all()];
-        let mut pipeline = Self { toolbox, session, gates: Vec::new(), parent, circles, tools: toolbox.all() };
+        let mut pipeline =
+            Self { toolbox, session, gates: Vec::with_capacity(8), parent, circles, tools: toolbox.all() };
         pipeline.add_building();
         pipeline.add_rules();
         pipeline.add_session();
@@ -61,8 +64,12 @@ impl<'a> Pipeline<'a> {
 
     fn add(&mut self, gate: Gate<'a>) {
         for tools in [&mut self.circles[gate.layer as usize], &mut self.tools] {
-            tools.intersect_with(&gate.allowed);
-            tools.difference_with(&gate.denied);
+            if !Arc::ptr_eq(&gate.allowed, &self.toolbox.everything) {
+                tools.intersect_with(&gate.allowed);
+            }
+            if !Arc::ptr_eq(&gate.denied, &self.toolbox.nothing) {
+                tools.difference_with(&gate.denied);
+            }
         }
         self.gates.push(gate);
     }
@@ -106,7 +113,7 @@ impl<'a> Pipeline<'a> {
         }
         if !self.toolbox.disabled.is_clear() {
             let gate = Gate::removing(self.toolbox, Stage::Plugin, Layer::Left, &[]);
-            self.add(Gate { denied: self.toolbox.disabled.clone(), ..gate });
+            self.add(Gate { denied: self.toolbox.disabled.clone().into(), ..gate });
         }
         if session.is_sandboxed() {
             let host_only = &["terminal", "portal", "openclaw", "skill_workshop"];
@@ -153,7 +160,7 @@ impl<'a> Pipeline<'a> {
         let allow = [List::BuiltIn(tools)].into_iter().chain(filled(extender.node.get("alsoAllow"))).collect();
         let layer = if own.is_some_and(|own| own.path == chooser.path) { Layer::Middle } else { Layer::Left };
         let mut gate = Gate::new(self.toolbox, stage, layer, allow, Vec::new()).from(extender.path.clone(), cause);
-        gate.allowed.extend(self.toolbox.added_to_profile(name));
+        Arc::make_mut(&mut gate.allowed).extend(self.toolbox.added_to_profile(name));
         gate.restricts = *name != "full";
         self.add(gate);
     }
@@ -170,12 +177,13 @@ impl<'a> Pipeline<'a> {
         let Some(parent) = &self.parent else { return };
         let mut inherited = Gate::removing(self.toolbox, Stage::Inherited, Layer::Right, &[]);
         for gate in parent.gates.iter().filter(|gate| !gate.stage.builds()) {
-            inherited.denied.union_with(&gate.denied);
+            Arc::make_mut(&mut inherited.denied).union_with(&gate.denied);
             inherited.restricts |= gate.restricts;
         }
         if inherited.restricts {
-            inherited.allowed = parent.tools.clone();
-            inherited.allowed.extend(self.toolbox.index("apply_patch").filter(|_| parent.has("write")));
+            inherited.allowed = parent.tools.clone().into();
+            Arc::make_mut(&mut inherited.allowed)
+                .extend(self.toolbox.index("apply_patch").filter(|_| parent.has("write")));
         }
         self.add(self.subagent_gate());
         self.add(inherited);
@@ -244,8 +252,9 @@ impl<'a> Pipeline<'a> {
             selected.union_with(&required);
         }
         let mut gate = Gate::removing(toolbox, Stage::Selection, asking.map_or(Layer::Left, |gate| gate.layer), &[]);
-        gate.denied.union_with(&toolbox.of_plugins);
-        gate.denied.difference_with(&selected);
+        selected.toggle_range(..);
+        selected.intersect_with(&toolbox.of_plugins);
+        gate.denied = selected.into();
         gate.path = asking.map_or_else(|| path("tools"), |gate| gate.path.clone());
         gate.cause = asking.and_then(|gate| gate.allow.iter().find_map(|list| list.node()).or(gate.cause));
         self.add(gate);
