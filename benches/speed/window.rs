@@ -16,6 +16,7 @@ use crate::support::Sandbox;
 
 pub const FLAG: &str = "--empty-window";
 const LAUNCHES: usize = 7;
+const MEMORY: &str = "Memory, large: an empty window + 60 MB";
 const OTHER_FILES: usize = 200_000;
 
 /// Shows an empty window of the studio's size.
@@ -63,16 +64,24 @@ pub fn run(filter: &Filter, report: &mut Report) {
         window.peak_megabytes()
     };
     let title = format!("The window: peak MB above an empty window's {floor:.0}");
-    heading(&title, ["Project", "Open", "After every tab", "Idle: ms of CPU in 1 s"]);
+    heading(&title, ["Project", "Open", "After every tab", "After ten changes on disk", "Idle: ms of CPU in 1 s"]);
     for case in filter.cases_of("large") {
         let sandbox = case.on_disk();
         let window = display.launch(studio(&sandbox));
         window.settle();
         let open = window.peak_megabytes() - floor;
         (1..=Tab::ALL.len()).rev().for_each(|tab| window.press(&format!("ctrl+{tab}")));
-        let toured = report.at_most("Memory, large: an empty window + 60 MB", 60.0, window.peak_megabytes() - floor);
+        let toured = report.at_most(MEMORY, 60.0, window.peak_megabytes() - floor);
+        let files = case.generate(|size| size).files();
+        let (path, text) = files.iter().filter(|(path, _)| !path.ends_with(".js")).max_by_key(|it| it.1.len()).unwrap();
+        for lines in 1..=10 {
+            sandbox.write(path, format!("{text}{}", "\n".repeat(lines)));
+            std::thread::sleep(Duration::from_millis(300));
+            window.settle();
+        }
+        let edited = report.at_most(MEMORY, 60.0, window.peak_megabytes() - floor);
         let idle = report.at_most("An idle window does not repaint", 0.5, window.cpu_ms_during(Duration::from_secs(1)));
-        row(case, [number(open), toured, idle]);
+        row(case, [number(open), toured, edited, idle]);
     }
 }
 

@@ -23,6 +23,13 @@ impl Accesses {
         self.0.iter().position(|plane| plane.contains(tool)).map_or(Access::Blocked, |index| Access::ALL[index])
     }
 
+    /// For keeping many: most sessions have no tool with any of the rarer accesses.
+    #[must_use]
+    pub fn compacted(mut self) -> Self {
+        self.0[1..].iter_mut().filter(|plane| plane.is_clear()).for_each(|plane| *plane = FixedBitSet::new());
+        self
+    }
+
     /// The tools that are not blocked.
     pub fn open(&self) -> FixedBitSet {
         let mut open = self.0[0].clone();

@@ -13,7 +13,7 @@ use crate::analysis::review::{
 };
 use crate::analysis::scenarios::{Checked, Outcome, Verification};
 use crate::analysis::{Project, venn};
-use crate::model::{Access, Capability, Family, Run, Tone};
+use crate::model::{Access, Capability, Run, Tone};
 use crate::palette::LIGHT;
 use crate::text::{Lang, Msg, message_ids, visible};
 
@@ -230,9 +230,9 @@ impl Writer<'_> {
 
     fn scenarios(&self, verification: &Verification) -> Value {
         let is_routine = |checked: &Checked| matches!(checked.outcome, Outcome::Pass | Outcome::Skipped);
-        let all: usize = verification.families.iter().map(Family::size).sum();
+        let all: usize = verification.families.iter().map(|family| family.size()).sum();
         let listed = verification.families.iter().filter(|family| all <= MOST_SCENARIOS || !is_routine(&family.first));
-        let mut results: Vec<Checked> = listed.flat_map(Family::members).collect();
+        let mut results: Vec<Checked> = listed.flat_map(|family| family.members()).collect();
         results.sort_by_key(|checked| (!checked.outcome.falls_short(), !checked.counts(false)));
         let rows = results.iter().map(|checked| {
             let exposed = checked.outcome.falls_short() && !checked.counts(false);

@@ -5,6 +5,7 @@ use policy_studio::model::Subject;
 
 use crate::harness::{Look, Window};
 use crate::support::Sandbox;
+use crate::support::generate::{Generated, Shape, Size};
 
 const SUBAGENT: &str = "agents/order_query_sub/rules.md";
 
@@ -170,6 +171,30 @@ fn a_secret_is_masked_and_survives_typing_around_it() {
     assert_eq!(window.text_of("openclaw.json"), format!("{config}}} broken"));
     window.shortcut(Key::S);
     assert!(!window.shows("hunter2"));
+}
+
+#[test]
+fn a_secret_on_a_later_page_is_masked() {
+    let config =
+        format!("{{\n{}  gateway: {{ auth: {{ token: 'hunter2-hunter2-hunter2' }} }},\n}}\n", "  // x\n".repeat(500));
+    let mut window = Window::open(&Sandbox::new([("openclaw.json", config)]));
+    window.click("Source of Global");
+    window.click("Later lines");
+    let shown = window.control("Text of").value().unwrap();
+    assert!(shown.contains("token: '••••") && !shown.contains("hunter2"), "{shown}");
+}
+
+#[test]
+fn a_large_agent_tree_follows_an_edit_and_its_undoing() {
+    let size = Size { agents: 150, rules: 20, tools: 20, hooks: 0 };
+    let mut window = Window::open(&Sandbox::new(Generated::new("three-layer", size, Shape::ManyAgents, 1).files()));
+    let listed = |window: &Window| window.cx().agents.iter().any(|node| node.subject.name() == "late");
+    window.click("New agent…");
+    window.enter("Name", "late");
+    window.accept_side_effects();
+    assert!(listed(&window));
+    window.shortcut(Key::Z);
+    assert!(!listed(&window));
 }
 
 #[test]

@@ -69,7 +69,7 @@ impl Matrix {
         let (mut matrix, mut distinct) = (Self::default(), Distinct::new(in_tree));
         for (index, subject) in subjects.into_iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
             let set = policy.tools(&subject);
-            let cells = Arc::new(set.accesses);
+            let cells = Arc::new(set.accesses.compacted());
             matrix.tools = set.names;
             if distinct.admits(index, &subject, cells.clone()) {
                 matrix.rows.push(Row { name: session_name(&subject), subject, cells, unbounded: set.unbounded });

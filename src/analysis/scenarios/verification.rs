@@ -2,7 +2,9 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::coverage::Reached;
@@ -26,7 +28,7 @@ pub struct Tally {
 #[derive(Clone, Debug, Default)]
 pub struct Verification {
     /// The saved scenarios first.
-    pub families: Vec<Family<Checked>>,
+    pub families: Vec<Arc<Family<Checked>>>,
     /// What is wrong with the project's file. The scenarios concerned were not run.
     pub problems: Vec<Finding>,
     /// Waivers of scenarios that do not exist.
@@ -36,8 +38,14 @@ pub struct Verification {
 impl Verification {
     /// Finds out no more than how each scenario ends.
     pub fn of(project: &Project, run: &Run) -> Self {
+        Self::default().again(project, run)
+    }
+
+    /// The same after an edit. Every scenario is played, but the results that are as they were are not kept twice.
+    #[must_use]
+    pub fn again(&self, project: &Project, run: &Run) -> Self {
         let (run, hooks) = (run.clone().briefly(), OnceCell::new());
-        Self::by(project, &run, |family| family.map(|case| judge::check(project, case, &run, &hooks)))
+        self.by(project, &run, |family| family.map(|case| judge::check(project, case, &run, &hooks)))
     }
 
     /// Plays every scenario in full, and shows each to `observe`. A waived scenario reaches nothing.
@@ -50,7 +58,7 @@ impl Verification {
             observe(&checked);
             checked
         };
-        let found = Self::by(project, run, |family| {
+        let found = Self::default().by(project, run, |family| {
             let first = check(family.member(0));
             family.members().skip(1).for_each(|case| drop(check(case)));
             Family { first, others: family.others }
@@ -58,17 +66,21 @@ impl Verification {
         (found, reached.coverage(project))
     }
 
-    fn by(project: &Project, run: &Run, mut check: impl FnMut(Family<Case>) -> Family<Checked>) -> Self {
+    fn by(&self, project: &Project, run: &Run, mut check: impl FnMut(Family<Case>) -> Family<Checked>) -> Self {
         let saved = Saved::read(&project.files);
         let mut marks = Marks { adopted: by_id(&saved.adopted), waivers: by_id(&saved.waivers) };
+        let earlier: FxHashMap<_, _> = self.families.iter().map(|it| (&*it.first.case.scenario.id, it)).collect();
         let mut families = Vec::new();
         let mut take = |family: Family<Case>| {
-            let checked = &mut families.push_mut(check(family)).first;
+            let mut family = check(family);
+            let checked = &mut family.first;
             checked.result.take_if(|_| !checked.outcome.falls_short());
             if let Some(result) = &mut checked.result {
                 result.verdict.trace = Vec::from_iter(result.verdict.deciding_step().cloned());
                 result.verdict.depends_on = Vec::new();
             }
+            let same = earlier.get(&*family.first.case.scenario.id).filter(|earlier| ****earlier == family);
+            families.push(same.map_or_else(|| Arc::new(family), |same| Arc::clone(same)));
         };
         for own in saved.scenarios.iter().take_while(|_| !run.cancel.is_cancelled()) {
             take(
@@ -102,7 +114,7 @@ impl Verification {
 
     pub fn tally(&self, strict: bool) -> Tally {
         let mut tally = Tally::default();
-        for family @ Family { first: checked, .. } in &self.families {
+        for family @ Family { first: checked, .. } in self.families.iter().map(Arc::as_ref) {
             let (counts, all_if) = (checked.counts(strict), |holds: bool| if holds { family.size() } else { 0 });
             tally.counted += all_if(counts);
             tally.passed += all_if(counts && checked.outcome == Outcome::Pass);

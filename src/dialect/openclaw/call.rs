@@ -85,9 +85,12 @@ impl OpenClaw {
         let pipeline = Pipeline::new(&toolbox, Session::new(&self.config, subject));
         let mut ruling = Ruling::default();
         let Some(index) = toolbox.index(&tool) else { return ruling };
-        if !(run.brief && pipeline.tools[index]) {
-            ruling.trace = pipeline.trace(&self.plugins, index);
-        }
+        ruling.trace = match run.brief && pipeline.tools[index] {
+            true => {
+                vec![check("tool-policy", &tool, Effect::Pass, msg!("oc-nothing-stops"), None).in_layer(Layer::Right)]
+            }
+            false => pipeline.trace(&self.plugins, index),
+        };
         pipeline.note_dependencies(index, &mut ruling);
         if let Some((backend, cause)) = pipeline.session.own_backend().filter(|_| pipeline.is_bypassed(index)) {
             let detail = msg!("oc-step-backend", backend = backend, tool = &tool);

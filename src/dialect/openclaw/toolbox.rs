@@ -70,7 +70,13 @@ impl<'a> Entry<'a> {
     }
 }
 
-type Known = FxHashMap<((usize, usize), Use), Arc<Tools>>;
+/// A list's tools, in whichever form is smaller: there can be thousands of lists.
+enum Kept {
+    Few(Box<[usize]>),
+    Many(Arc<Tools>),
+}
+
+type Known = FxHashMap<((usize, usize), Use), Kept>;
 
 pub struct Toolbox {
     pub inventory: Arc<Inventory>,
@@ -96,10 +102,19 @@ impl Toolbox {
 
     pub fn of_list(&self, list: List<'_>, purpose: Use) -> Arc<Tools> {
         let mut known = self.known.lock();
-        let tools = known
-            .entry((list.identity(), purpose))
-            .or_insert_with(|| Arc::new(self.of_entries(list.entries().map(|entry| entry.text), purpose)));
-        tools.clone()
+        let kept = known.entry((list.identity(), purpose)).or_insert_with(|| {
+            let tools = self.of_entries(list.entries().map(|entry| entry.text), purpose);
+            let is_few = list.node().is_some() && tools.count_ones(..) < tools.as_slice().len();
+            if is_few { Kept::Few(tools.ones().collect()) } else { Kept::Many(tools.into()) }
+        });
+        match kept {
+            Kept::Many(tools) => tools.clone(),
+            Kept::Few(indexes) => {
+                let mut tools = self.none();
+                tools.extend(indexes.iter().copied());
+                tools.into()
+            }
+        }
     }
 
     pub fn of_entry(&self, entry: &str, purpose: Use) -> Tools {

@@ -11,7 +11,7 @@ use super::result::Wish;
 use super::work::{Overview, Runner};
 use super::{Place, Shown, coverage};
 use crate::analysis::scenarios::{Coverage, Origin, Outcome, Verification};
-use crate::model::{Cancel, Family, Tone};
+use crate::model::{Cancel, Tone};
 use crate::text::{Lang, Msg};
 use crate::ui::Cx;
 use crate::ui::kit::{self, Derived, Icon, Mark, Memo, button, colors, elided, font, icon_button, paint_from, tr};
@@ -119,7 +119,7 @@ impl List {
         self.reveal &= sought.is_none();
         ui.spacing_mut().item_spacing.y = 0.0;
         let name_rows = *self.name_rows.get((overview.revision, ui.available_width(), kit::lang()), || {
-            name_rows(ui, families.iter().flat_map(Family::members).map(|checked| short_name(&checked)))
+            name_rows(ui, families.iter().flat_map(|family| family.members()).map(|checked| short_name(&checked)))
         });
         let height = height(name_rows);
         let mut area = kit::scroll("scenarios");

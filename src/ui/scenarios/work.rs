@@ -36,8 +36,8 @@ pub struct Overview {
 }
 
 impl Overview {
-    fn of(project: &Project, revision: u64, run: &Run) -> Self {
-        let (found, board) = (Verification::of(project, run), Board::of(&*project.policy));
+    fn next(&self, project: &Project, revision: u64, run: &Run) -> Self {
+        let (found, board) = (self.found.again(project, run), Board::of(&*project.policy));
         let mut namesakes: BTreeMap<&str, usize> = BTreeMap::new();
         board.handlers().for_each(|(_, handler)| *namesakes.entry(&handler.name).or_default() += 1);
         let hooks = board.handlers().map(|(_, handler)| {
@@ -75,9 +75,10 @@ impl Runner {
         if self.stopped.is_some() {
             return None;
         }
+        let earlier = self.overview.newest().cloned();
         let run_all = || {
-            let (project, revision) = (cx.project.clone(), cx.revision);
-            move |cancel: &Cancel| Arc::new(Overview::of(&project, revision, &Run::cancelled_by(cancel)))
+            let (project, revision, earlier) = (cx.project.clone(), cx.revision, earlier.unwrap_or_default());
+            move |cancel: &Cancel| Arc::new(earlier.next(&project, revision, &Run::cancelled_by(cancel)))
         };
         let overview = self.overview.get(ui, cx.revision, run_all).cloned();
         self.working_since = self.overview.is_working().then(|| self.working_since.unwrap_or(ui.time()));

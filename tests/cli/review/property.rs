@@ -180,3 +180,30 @@ fn openclaw() {
 fn claude_code() {
     holds_for("claude-code");
 }
+
+/// Tool sets are compared a word of bits at a time, and names that come or go shift one against the other.
+#[test]
+fn among_many_tools_exactly_those_that_moved_are_named() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..20 {
+        let mut lists = || {
+            let named: Vec<String> = (0..400).filter(|_| rng.u8(..60) > 0).map(|n| format!("t{n:03}")).collect();
+            let own: Vec<String> = named.iter().filter(|it| it.ends_with('7') ^ (rng.u8(..30) == 0)).cloned().collect();
+            (named, own)
+        };
+        let versions = [lists(), lists()];
+        let [before, after] = versions.each_ref().map(|(named, own)| {
+            let main = format!("tools.allowlist: [{}]\nrequireApprovalElevatedTools: []\n", own.join(", "));
+            let global = format!("subagent.blockGlobalTools: [{}]\n", named.join(", "));
+            load("three-layer", [("agents/main/AGENTS.md", main), ("rules.md", global)])
+        });
+        let found = changes(&before, &after, &Cancel::default());
+        for (direction, has, lacks) in [(Direction::Wider, 1, 0), (Direction::Narrower, 0, 1)] {
+            let examples = found.list.iter().filter(|it| it.direction == direction).flat_map(|it| &it.examples);
+            let mut named: Vec<String> = examples.map(|example| example.label().to_string()).collect();
+            named.sort();
+            let moved = versions[has].1.iter().filter(|tool| !versions[lacks].1.contains(tool));
+            assert_eq!(named, Vec::from_iter(moved.cloned()));
+        }
+    }
+}

@@ -4,8 +4,10 @@ use std::fs;
 
 use fastrand::Rng;
 use policy_studio::analysis::Project;
+use policy_studio::analysis::review::findings;
+use policy_studio::analysis::scenarios::Verification;
 use policy_studio::dialect;
-use policy_studio::model::{Control, Intent, Layer};
+use policy_studio::model::{Control, Intent, Layer, Run};
 use policy_studio::text::{Lang, Msg};
 use policy_studio::workspace::{Change, Edit, FilePath, Preferences, Sample, Snapshot, Splice, Theme};
 
@@ -87,6 +89,32 @@ fn ten_thousand_random_edits_undone_give_back_the_samples() {
     let each = 10_000_usize.div_ceil(Sample::all().count());
     for (seed, sample) in (0..).zip(Sample::all()) {
         edit_then_undo(&Sandbox::sample(sample.name()), each, seed);
+    }
+}
+
+#[test]
+fn what_is_carried_over_an_edit_answers_as_a_fresh_load_does() {
+    let answers = |project: &Project| {
+        let subjects = project.policy.agents().into_iter().map(|agent| agent.subject);
+        let shown = subjects.map(|subject| {
+            let tools = project.policy.tools(&subject);
+            let tools = Vec::from_iter(tools.iter().map(|(name, state)| format!("{name} {state:?}")));
+            (tools, project.columns(&subject))
+        });
+        (Vec::from_iter(shown), findings(project), Verification::of(project, &Run::default()).families)
+    };
+    for (seed, sample) in (0..).zip(Sample::all()) {
+        let (files, mut rng) = (Snapshot::of_memory(sample.files()), Rng::with_seed(seed));
+        let mut project = Project::load(dialect::found_in(&files)[0], files);
+        for step in 0..24 {
+            let intent = match step < 16 {
+                true => form_edit(&mut rng, &project),
+                false => typed_edit(&mut rng, &project.files).map(Intent::Text),
+            };
+            project = intent.and_then(|intent| project.after(&intent).ok()).unwrap_or(project);
+            let fresh = Project::load(project.dialect, project.files.clone());
+            assert!(answers(&project) == answers(&fresh), "{} after {step} edits", sample.name());
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod view;
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
@@ -30,7 +31,24 @@ use crate::text::Msg;
 pub const TOKEN_BUDGET: usize = 500;
 
 /// The handlers of the settings files that are in force, by event and from the strongest source down.
-pub type Registry = FxHashMap<Arc<str>, Vec<Arc<Hook>>>;
+pub type Registry = FxHashMap<Arc<str>, Listeners>;
+
+#[derive(Default)]
+pub struct Listeners {
+    hooks: Vec<Arc<Hook>>,
+    /// For each tool that was asked about, the places of the handlers whose matcher may take it.
+    by_tool: Mutex<FxHashMap<String, Arc<[usize]>>>,
+}
+
+impl Listeners {
+    fn for_tool(&self, tool: Option<&str>) -> Vec<&Arc<Hook>> {
+        let Some(tool) = tool else { return self.hooks.iter().collect() };
+        let may_take = |place: &usize| self.hooks[*place].matcher.takes_tool(tool) != Some(false);
+        let find = || (0..self.hooks.len()).filter(may_take).collect();
+        let places = self.by_tool.lock().entry(tool.to_owned()).or_insert_with(find).clone();
+        places.iter().map(|place| &self.hooks[*place]).collect()
+    }
+}
 
 /// An event, with the call that it concerns if there is one.
 pub struct Moment<'a> {
@@ -110,7 +128,7 @@ impl ClaudeCode {
             for hook in
                 self.settings.iter().flat_map(|file| file.hooks()).filter(|hook| self.unregistered(hook).is_none())
             {
-                registry.entry(hook.event.clone()).or_default().push(hook.clone());
+                registry.entry(hook.event.clone()).or_default().hooks.push(hook.clone());
             }
             registry
         })
@@ -119,7 +137,9 @@ impl ClaudeCode {
     fn listening<'a>(&'a self, session: &Session<'a>, moment: &Moment<'_>) -> impl Iterator<Item = &'a Hook> {
         let own = session.agent.into_iter().flat_map(|agent: &Agent| &agent.hooks);
         let own = own.filter(|hook| hook.event_in(session) == Some(moment.event) && self.switched_off(hook).is_none());
-        let registered = self.registry().get(moment.event).into_iter().flatten();
+        let tool = moment.call.filter(|_| CATALOG.event(moment.event).is_about_tool()).map(|call| &*call.tool);
+        let registered =
+            self.registry().get(moment.event).map(|all| all.for_tool(tool)).unwrap_or_default().into_iter();
         registered.chain(own).map(Arc::as_ref).filter(|hook| self.selects(hook, session, moment) != Some(false))
     }
 
