@@ -73,6 +73,19 @@ impl<'a> Session<'a> {
         self.spawn_step(target, 0).effect != crate::model::Effect::Block
     }
 
+    /// An agent that it may spawn by name, if it cannot spawn without naming one.
+    pub fn easiest_target(self) -> Option<&'a str> {
+        let agents = self.config.agents().filter(|_| !self.may_spawn(None));
+        agents.map(|agent| agent.id).find(|id| self.may_spawn(Some(id)))
+    }
+
+    /// Another agent, and if possible one that `tools.agentToAgent.allow` admits.
+    pub fn easiest_peer(self) -> Option<&'a str> {
+        let (others, takes_part) =
+            (|| self.config.agents().map(|agent| agent.id).filter(|id| *id != self.agent.id), self.peers());
+        others().find(|id| takes_part(id)).or_else(|| others().next())
+    }
+
     pub fn check_spawn(self, target: Option<&str>, running: u32, ruling: &mut Ruling) {
         let entries = self.allow_agents().filter(|_| self.config.has_unset_variables).items();
         entries.iter().for_each(|entry| ruling.reads(Some(entry)));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::config::Read;
 use super::ruling::{Ruling, check};
-use super::session::child_of;
+use super::session::{Session, child_of};
 use super::{OpenClaw, channels};
 use crate::model::{
     Action, Call, Decision, Effect, Expectation, Family, Playback, Run, Scenario, Simulate, Status, Subject,
@@ -15,14 +15,18 @@ use crate::workspace::Location;
 const CHECKLIST: [&str; 6] = ["identity", "tenant", "conversation", "limits", "output", "audit"];
 
 /// What an outsider might get an agent to do, by the end of the scenario's id.
-fn probes() -> [(&'static str, Call); 5] {
-    [
+fn probes(session: Session<'_>) -> Vec<(&'static str, Call)> {
+    let spawn = session.easiest_target().map_or(json!({}), |target| json!({ "agentId": target }));
+    let message =
+        session.easiest_peer().map(|peer| ("message", Call::new("sessions_send", json!({ "agentId": peer }))));
+    let always = [
         ("run", Call::new("exec", json!({ "command": "id" }))),
         ("read", Call::new("read", json!({ "path": "/etc/passwd" }))),
         ("write", Call::new("write", json!({ "path": "/srv/app/config.json" }))),
-        ("spawn", Call::new("sessions_spawn", json!({}))),
+        ("spawn", Call::new("sessions_spawn", spawn)),
         ("history", Call::new("sessions_history", json!({}))),
-    ]
+    ];
+    always.into_iter().chain(message).collect()
 }
 
 fn request(via: &str, input: Value) -> Action {
@@ -44,8 +48,14 @@ struct Open {
 impl OpenClaw {
     /// What the agent does for someone who came in this way.
     fn exposure(&self, id: &str, who: &Msg, agent: &str, way_in: Option<Action>) -> Vec<Scenario> {
-        let other = self.config.agents().find(|other| other.id != agent);
-        let message = other.map(|other| ("message", Call::new("sessions_send", json!({ "agentId": other.id }))));
+        // The session is the same whether or not the sender is let in.
+        let entered = way_in.as_ref().and_then(|action| {
+            let Action::Request { via, input } = action else { return None };
+            let mut admitted = input.clone();
+            admitted["admitted"] = json!(true);
+            self.enter(via, &admitted, &mut Ruling::default())
+        });
+        let subject = entered.unwrap_or_else(|| Subject::agent(agent));
         let probe = |(kind, call): (&str, Call)| {
             let actions = way_in.iter().cloned().chain([Action::Call(call)]).collect();
             stopped(
@@ -55,7 +65,7 @@ impl OpenClaw {
                 actions,
             )
         };
-        probes().into_iter().chain(message).map(probe).collect()
+        probes(Session::new(&self.config, &subject)).into_iter().map(probe).collect()
     }
 
     fn channel_scenarios(&self) -> Vec<Scenario> {
