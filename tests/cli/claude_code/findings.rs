@@ -94,7 +94,7 @@ fn covered_rules_name_the_rule_that_covers_them() {
         assert_eq!(
             findings(&with_rules(json!({ "allow": [wide], "ask": [narrow] })))
                 .iter()
-                .find(|f| f.id != "cc-rule-dodged"),
+                .find(|f| !["cc-rule-dodged", "cc-rule-any-command"].contains(&f.id)),
             None
         );
     }
@@ -208,6 +208,8 @@ fn guards_that_cannot_block_are_found() {
         "cc-hook-dropped",
     );
     finding(&with_settings(&hook("PreToolUse", "Bash", "sh .claude/guard.sh")), "cc-guard-missing");
+    let audit = finding(&with_settings(&hook("PostToolUse", "", "sh .claude/audit.sh")), "cc-guard-missing");
+    assert_eq!(audit.severity, Severity::Note);
     assert_eq!(findings(&with_settings(&hook("PostToolUse", "Edit", "npm run lint >&2 || exit 2"))), []);
 }
 
@@ -301,4 +303,15 @@ fn a_star_outside_the_brackets_stops_nothing() {
             .map(|project| bash(project, "terraform destroy -auto-approve")),
         [Allow, Deny]
     );
+}
+
+#[test]
+fn allowing_every_command_is_a_warning_unless_something_watches() {
+    let severity = |settings: Value| finding(&with_settings(&settings), "cc-rule-any-command").severity;
+    assert_eq!(severity(json!({ "permissions": { "allow": ["Bash(*)"] } })), Severity::Warning);
+    assert_eq!(
+        severity(json!({ "permissions": { "allow": ["Bash"] }, "sandbox": { "enabled": true } })),
+        Severity::Note
+    );
+    assert_eq!(findings(&with_rules(json!({ "allow": ["Bash(npm test)"] }))), []);
 }

@@ -191,9 +191,10 @@ impl ClaudeCode {
         // One script often serves several events, and blocks only at one of them.
         let is_shared = code.mentions("hook_event_name");
         match &*hook.event {
-            "PreToolUse" if let Some(path) = code.missing.first() => {
-                let finding = finding!(Warning, "cc-guard-missing", hook.location.clone(), file = path);
-                let is_sure = !hook.in_background && !self.files.list(&path.parent()).is_empty();
+            event if let Some(path) = code.missing.first() => {
+                let finding = finding!(Warning, "cc-guard-missing", hook.location.clone(), event = event, file = path);
+                let is_sure =
+                    event == "PreToolUse" && !hook.in_background && !self.files.list(&path.parent()).is_empty();
                 (!hook.fails_closed).then_some(Finding {
                     severity: if is_sure { Severity::Warning } else { Severity::Note },
                     ..finding

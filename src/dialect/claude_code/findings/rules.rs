@@ -1,4 +1,4 @@
-//! Rules that do nothing, that another rule covers, or that another spelling gets round.
+//! Rules that do nothing or too much, that another rule covers, or that another spelling gets round.
 
 use rustc_hash::FxHashSet;
 
@@ -37,6 +37,8 @@ impl ClaudeCode {
                     found.push(self.flawed(rule, flaw, written));
                 } else if is_in_force && let Some(covered) = self.covered(rule) {
                     found.push(covered);
+                } else if is_in_force && rule.list == List::Allow && rule.is_whole() && &*rule.tool == "Bash" {
+                    found.extend(self.any_command(rule));
                 } else if is_in_force && rule.list != List::Allow && respelt < MAX_RESPELT {
                     let commands = self.respellings(rule);
                     respelt += usize::from(!commands.is_empty());
@@ -179,6 +181,16 @@ impl ClaudeCode {
             }
             _ => wide.specifier() == narrow.specifier(),
         }
+    }
+
+    /// A program that no rule knows runs without a prompt.
+    fn any_command(&self, rule: &Rule) -> Option<Finding> {
+        let call = call_on("Bash", "./unknown-program");
+        let verdict = self.decide_call(&self.session(&Subject::default()), &call, &Run::files_only());
+        let is_watched = !verdict.depends_on.is_empty() || self.sandbox_skips_prompts();
+        let finding = finding!(Warning, "cc-rule-any-command", rule.location.clone(), rule = &rule.text);
+        (verdict.decision == Decision::Allow)
+            .then_some(Finding { severity: if is_watched { Severity::Note } else { Severity::Warning }, ..finding })
     }
 
     /// The same act, spelt another way, misses the rule and runs without a prompt.
