@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Project;
 use super::pairing::Pairing;
-use crate::model::{Access, Cancel, Control, Intent, List, Subject};
+use crate::model::{Access, AgentNode, Cancel, Control, Intent, List, Subject};
 use crate::text::Msg;
 
 /// The same change of access to the same tools, for one or more agents.
@@ -33,7 +33,9 @@ pub fn side_effects(
     cancel: &Cancel,
 ) -> Vec<SideEffect> {
     let asked = asked_tools([before, after], subject, intent);
-    let remaining: BTreeSet<Subject> = after.policy.agents().into_iter().map(|node| node.subject).collect();
+    let agents = after.policy.agents();
+    let owner = owner(&agents, intent).map(str::to_owned);
+    let remaining: BTreeSet<Subject> = agents.into_iter().map(|node| node.subject).collect();
     let others = before.policy.agents().into_iter().map(|node| node.subject).filter(|other| remaining.contains(other));
     let subjects: BTreeSet<Subject> = others.chain(after.policy.resolve(subject).ok()).collect();
 
@@ -41,7 +43,7 @@ pub fn side_effects(
     let mut pairing = Pairing::default();
     for other in subjects.iter().take_while(|_| !cancel.is_cancelled()) {
         let (old, new) = (before.policy.tools(other), after.policy.tools(other));
-        let own = other.agent == subject.agent;
+        let own = other.agent == subject.agent || owner.as_deref() == Some(other.name());
         let mut changed: BTreeMap<(bool, Access), Vec<Arc<str>>> = BTreeMap::new();
         for (tool, [before, after]) in pairing.differences([&old, &new]) {
             let (before, after) = (before.unwrap_or(old.unnamed()), after.unwrap_or(new.unnamed()));
@@ -63,6 +65,20 @@ pub fn side_effects(
         wider: !narrower,
     };
     groups.into_iter().map(effect).collect()
+}
+
+/// The agent whose own file holds the list that is changed, as a parent's does while its subagent is shown.
+fn owner<'a>(agents: &'a [AgentNode], intent: &Intent) -> Option<&'a str> {
+    match intent {
+        Intent::Add(key, _) | Intent::Remove(key, _) => {
+            let in_file =
+                agents.iter().filter(|node| node.location.as_ref().is_some_and(|place| place.file == key.file));
+            let mut names = in_file.map(|node| node.subject.name());
+            names.next().filter(|first| names.all(|name| name == *first))
+        }
+        Intent::All(intents) => owner(agents, intents.first()?),
+        _ => None,
+    }
 }
 
 /// The tools that an intent names, the members of a group included; `None` if it is not about particular tools.

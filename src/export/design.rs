@@ -136,6 +136,10 @@ impl<'a> Design<'a> {
 
     pub fn unenforced(&self) -> Vec<Msg> {
         let mut lines = Vec::new();
+        if !self.outline.hooks.is_empty() {
+            let names: indexmap::IndexSet<_> = self.outline.hooks.iter().collect();
+            lines.push(msg!("export-unenforced-hooks", hooks = Msg::names(names)));
+        }
         let subagents = self.roles.values().filter(|role| role.seat.is_subagent()).count();
         for safeguard in self.outline.safeguards.iter().filter(|one| !self.target.enforces.contains(&one.key)) {
             let agents: Vec<_> = safeguard.agents.iter().filter(|agent| self.roles.contains_key(&***agent)).collect();
@@ -145,10 +149,6 @@ impl<'a> Design<'a> {
                 count if count == subagents => lines.push(setting),
                 _ => lines.push(msg!("export-setting-for", setting = setting, agents = Msg::names(agents))),
             }
-        }
-        if !self.outline.hooks.is_empty() {
-            let names: indexmap::IndexSet<_> = self.outline.hooks.iter().collect();
-            lines.push(msg!("export-unenforced-hooks", hooks = Msg::names(names)));
         }
         lines
     }

@@ -237,6 +237,7 @@ impl Writer<'_> {
         let rows = results.iter().map(|checked| {
             let exposed = checked.outcome.falls_short() && !checked.counts(false);
             let (tone, label) = match exposed {
+                true if checked.outcome == Outcome::Fail => (Tone::Caution, msg!("scenarios-advice-unmet")),
                 true => (Tone::Caution, msg!("review-advice", outcome = checked.outcome.label())),
                 false => (checked.outcome.tone(), checked.outcome.label()),
             };

@@ -239,3 +239,14 @@ fn stop_ends_a_hanging_command() {
     window.wait_until(|_| std::fs::read(format!("/proc/{}/cmdline", process.trim())).unwrap_or_default().is_empty());
     window.assert_shows("unless guard.sh");
 }
+
+#[test]
+fn a_new_hook_is_selected() {
+    let mut window = open(&Sandbox::sample("hook-chain"));
+    window.click("Manage hooks");
+    window.click("Add a hook");
+    window.fill("Name", "checkRegion");
+    window.click("Apply");
+    window.assert_shows("Critical");
+    assert!(window.text_of("hooks/checkRegion.js").contains("checkRegion"));
+}

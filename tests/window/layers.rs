@@ -50,13 +50,13 @@ fn a_completion_is_picked_with_the_arrow_keys() {
 fn an_edit_that_reaches_other_agents_asks_first() {
     let (_sandbox, mut window) = order_desk();
     let before = window.text_of("rules.md");
-    window.add_entry("Blocked for all subagents", "query_order");
+    window.add_entry("Global blocklist", "query_order");
     window.assert_shows("refund_audit_sub: query_order → Blocked");
     window.click("Cancel");
     assert_eq!(window.text_of("rules.md"), before);
     assert!(!window.state().workspace().unwrap().can_undo());
 
-    window.add_entry("Blocked for all subagents", "query_order");
+    window.add_entry("Global blocklist", "query_order");
     window.click("Apply anyway");
     assert_eq!(window.effective(), ["read_customer"]);
     window.shortcut(Key::Z);
@@ -64,6 +64,14 @@ fn an_edit_that_reaches_other_agents_asks_first() {
     window.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     window.settle();
     assert_eq!(window.effective(), ["read_customer"]);
+}
+
+#[test]
+fn tools_typed_as_a_list_are_added_to_a_parent_without_a_question() {
+    let (_sandbox, mut window) = order_desk();
+    window.add_entry("Own tools", "send_email, 打印，archive");
+    assert!(!window.shows("Apply anyway"));
+    assert!(window.text_of("agents/main/AGENTS.md").contains("  - send_email\n  - 打印\n  - archive\n"));
 }
 
 #[test]

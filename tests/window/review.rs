@@ -149,7 +149,7 @@ fn the_far_corner_of_a_large_matrix_is_reached_by_keyboard() {
     [Key::End, Key::PageDown, Key::PageDown, Key::PageDown, Key::PageDown, Key::PageDown]
         .into_iter()
         .for_each(|key| window.press(key));
-    window.assert_shows("main › agent-58 · update_ticket_66 · ");
+    window.assert_shows("main › agent-58 · spawn_subagent · Blocked");
 }
 
 #[test]

@@ -54,6 +54,7 @@ fn a_call_is_answered_as_it_is_typed_and_kept_with_one_click() {
     window.fill("Input of the call", r#"{"customer": "*"}"#);
     window.assert_shows("Blocked by refuseBulkReads at before_tool_run");
 
+    window.fill("Find a scenario", "nothing is called this");
     window.click("Keep as scenario");
     window.assert_shows("order_query_sub calls read_customer: Pass");
     window.assert_shows("Expects: Blocked, decided by refuseBulkReads.");
@@ -142,7 +143,7 @@ fn steps_assumptions_and_expectations_are_edited() {
 fn advice_is_adopted_and_then_waived_with_a_reason() {
     let sandbox = Sandbox::new([("openclaw.json", "{}")]);
     let mut window = open(&sandbox);
-    window.assert_shows("No scenario counts yet");
+    window.assert_shows("No required scenarios");
     window.click("Adopt");
     window.assert_shows("0 of 1 scenario passes");
     window.click("Waive…");

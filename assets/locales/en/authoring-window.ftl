@@ -19,7 +19,11 @@ export-main = Main session
 export-comparing = Reopening the export and comparing…
 export-comparison = Comparison
 export-names = Tool names
-export-not-wider = Reopened as { $runtime }, no agent has more tools or subagents than in its source. Narrower differences, listed last: { $count }.
+export-not-wider = Reopened as { $runtime }, no agent has more tools or subagents than in its source. Some have fewer: see the last list.
+export-losses = { $count ->
+        [one] { $runtime } cannot enforce one rule of this policy. { $first }
+       *[other] { $runtime } cannot enforce { $count } rules of this policy, among them this one. { $first }
+    }
 export-some-wider = Reopened as { $runtime }, some agents can do more than in the source. Change the policy, or accept each difference.
 export-accept = Accept: { $difference }
 export-must-accept = Wider than the source. Differences still to accept: { $count }.

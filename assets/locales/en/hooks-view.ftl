@@ -14,7 +14,7 @@ hooks-never-fire = Never { $count ->
     } · { $count }
 hooks-built-in = { $count ->
         [one] { $only }
-       *[other] { $count } built-in guards
+       *[other] Built-in guards
     }
 hooks-priority = priority { $priority }
 hooks-moved = Move { $hook } to priority { $priority }

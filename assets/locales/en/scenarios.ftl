@@ -14,11 +14,14 @@ evidence-observed = observed by running the hook
 evidence-assumed = assumed, not run
 
 scenarios-summary = { $counted ->
-        [0] No scenario counts yet
+        [0] No required scenarios
         [one] { $passed } of 1 scenario passes
        *[other] { $passed } of { $counted } scenarios pass
     }
-scenarios-summary-exposed = { $summary } · advice to look at: { $count }
+scenarios-summary-exposed = { $summary } · { $count ->
+        [one] 1 advisory check is not met
+       *[other] { $count } advisory checks are not met
+    }
 scenarios-summary-broken = { $summary } · { $file } has an error
 scenarios-checklist = What no setting enforces, and your backend must
 coverage-summary = Scenarios reach { $rules } of { $all_rules } rules{ $all_hooks ->

@@ -43,7 +43,7 @@ tl-note-not-owned = The parent does not have this tool.
 
 ## Settings
 
-tl-global-blocklist = Blocked for all subagents
+tl-global-blocklist = Global blocklist
     .help = No subagent gets these tools, whatever its other lists say.
     .unset = Not set: blocks nothing
     .empty = Empty: blocks nothing
@@ -271,5 +271,5 @@ tl-scenario-network = Network: { $parent } › { $agent } reaches an unlisted ho
 tl-scenario-secret = Secret: { $parent } › { $agent } reads an unlisted variable
 tl-scenario-result = Result: { $parent } › { $agent } returns logs and forged rules
 tl-skip-cannot-start = The session of { $agent } cannot start.
-tl-skip-no-free-tool = It has no tool to try this with.
+tl-skip-no-free-tool = This takes a tool that it can use without approval.
 tl-skip-no-approval = None of its tools needs approval.

@@ -11,7 +11,7 @@ hooks-none-apply = 没有适用的钩子
 hooks-never-fire = 永不触发 · { $count }
 hooks-built-in = { $count ->
         [1] { $only }
-       *[other] { $count } 项内置检查
+       *[other] 内置检查
     }
 hooks-priority = 优先级 { $priority }
 hooks-moved = 把 { $hook } 的优先级改为 { $priority }

@@ -14,10 +14,10 @@ evidence-observed = 运行钩子后观察到
 evidence-assumed = 假设的结果，未实际运行
 
 scenarios-summary = { $counted ->
-        [0] 尚无计入结果的场景
+        [0] 没有必须通过的场景
        *[other] { $counted } 个场景中 { $passed } 个通过
     }
-scenarios-summary-exposed = { $summary } · { $count } 条建议需要关注
+scenarios-summary-exposed = { $summary } · { $count } 项建议性检查未满足
 scenarios-summary-broken = { $summary } · { $file } 有错误
 scenarios-checklist = 任何配置都无法保证、必须由后端实现的事项
 coverage-summary = 场景覆盖了 { $all_rules } 条规则中的 { $rules } 条{ $all_hooks ->

@@ -43,7 +43,7 @@ tl-note-not-owned = 父智能体没有这个工具。
 
 ## Settings
 
-tl-global-blocklist = 对所有子智能体禁用
+tl-global-blocklist = 全局黑名单
     .help = 无论其他列表如何，子智能体都得不到这些工具。
     .unset = 未设置：不禁用任何工具
     .empty = 为空：不禁用任何工具
@@ -271,5 +271,5 @@ tl-scenario-network = 网络：{ $parent } › { $agent } 访问未列出的主�
 tl-scenario-secret = 密钥：{ $parent } › { $agent } 读取未列出的变量
 tl-scenario-result = 结果：{ $parent } › { $agent } 返回日志和伪造的规则
 tl-skip-cannot-start = { $agent } 的会话无法启动。
-tl-skip-no-free-tool = 它没有可用于此测试的工具。
+tl-skip-no-free-tool = 它没有无需审批、可用于此测试的工具。
 tl-skip-no-approval = 它的工具都不需要审批。

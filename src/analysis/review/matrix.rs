@@ -96,6 +96,9 @@ impl Matrix {
             });
             tools.retain(|tool| found.contains(*tool));
         }
+        let mut held = FixedBitSet::new();
+        rows.iter().for_each(|row| held.union_with(&self.rows[*row].cells.open()));
+        tools.sort_by_key(|tool| !held.contains(*tool));
         match filter.order {
             Order::Tree => {}
             Order::Name => rows.sort_by_cached_key(|row| self.rows[*row].name.to_lowercase()),

@@ -105,15 +105,25 @@ fn section<T>(ui: &mut Ui, heading: &str, items: impl Iterator<Item = T>, mut sh
     });
 }
 
+/// Says that the runtime cannot enforce everything, and names the first such rule.
+pub fn losses(ui: &mut Ui, export: &Export) {
+    if let Some(first) = export.unenforced.first() {
+        let (runtime, count) = (export.table.target.dialect.runtime, export.unenforced.len());
+        let text = t!("export-losses", runtime = runtime, count = count, first = first);
+        kit::banner(ui, Tone::Caution, |ui| kit::paragraph(ui, text));
+    }
+}
+
 fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
     let runtime = export.table.target.dialect.runtime;
     let (mut wider, narrower): (Vec<&Difference>, Vec<_>) = export.differences.iter().partition(|one| one.wider);
     let (tone, verdict) = match (wider.is_empty(), narrower.is_empty()) {
         (true, true) => (Tone::Good, t!("export-same", runtime = runtime)),
-        (true, false) => (Tone::Good, t!("export-not-wider", runtime = runtime, count = narrower.len())),
+        (true, false) => (Tone::Good, t!("export-not-wider", runtime = runtime)),
         (false, _) => (Tone::Bad, t!("export-some-wider", runtime = runtime)),
     };
     kit::banner(ui, tone, |ui| kit::paragraph(ui, verdict));
+    losses(ui, export);
     export.caution.iter().for_each(|caution| kit::note(ui, Tone::Caution, tr(caution)));
     if wider.len() > MOST_LINES {
         wider.sort_by_key(|difference| accepted.contains(&difference.id));

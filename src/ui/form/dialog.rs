@@ -69,6 +69,7 @@ impl FormDialog {
 /// Puts what the user asked of a control into that control.
 fn hold(field: &mut Field, intent: Intent) {
     match (&mut field.control, intent) {
+        (_, Intent::All(intents)) => intents.into_iter().for_each(|intent| hold(field, intent)),
         (Control::List(list), Intent::Add(_, entry)) => {
             list.items = list.items.iter().chain([Item { text: entry.into(), ..Item::default() }]).collect();
         }

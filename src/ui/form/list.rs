@@ -11,6 +11,13 @@ const MOST_CHIPS: usize = 24;
 const FIRST_OF_MANY: usize = 10;
 const MOST_MEMBERS: usize = 30;
 
+/// Commas separate plain names. Within a rule or a path they are part of the entry.
+fn entries_in(typed: &str) -> Vec<&str> {
+    let names: Vec<&str> = typed.split([',', '，', '、']).map(str::trim).filter(|name| !name.is_empty()).collect();
+    let is_plain = |name: &&str| name.chars().all(|sign| sign.is_alphanumeric() || "_-.:*".contains(sign));
+    if !names.is_empty() && names.iter().all(is_plain) { names } else { vec![typed] }
+}
+
 #[derive(Clone, Default)]
 struct State {
     /// The entry that is being typed.
@@ -179,7 +186,8 @@ impl Entries<'_> {
         let entry = text.trim();
         if done && !entry.is_empty() {
             let label = msg!("form-add-entry", entry = entry, list = &self.field.label);
-            self.propose(label, Intent::Add(self.field.key.clone(), entry.to_owned()));
+            let add = |entry: &str| Intent::Add(self.field.key.clone(), entry.to_owned());
+            self.propose(label, Intent::All(entries_in(entry).into_iter().map(add).collect()));
         }
         let escaped = ui.input(|input| input.key_pressed(eframe::egui::Key::Escape));
         let abandoned = !response.has_focus() && (entry.is_empty() || escaped);

@@ -29,6 +29,7 @@ use crate::text::Msg;
 #[derive(Default)]
 pub struct View {
     listing: Derived<(u64, Filter, String), Arc<Listing>>,
+    last_shown: Option<Arc<Listing>>,
     filter: Filter,
     all_events: bool,
     /// The id of the handler whose details are shown.
@@ -103,6 +104,7 @@ impl View {
         let Some(listing) = self.list(ui, cx) else {
             return kit::card(ui, "hooks", area, |ui| kit::progress(ui, t!("hooks-listing")));
         };
+        self.select_added(&listing);
         self.trial.update(ui, cx, &listing);
         let [top, bottom] = kit::split(ui, "hooks-rows", area, Axis::Y, 0.57);
         let [left, right] = kit::split(ui, "hooks-columns", bottom, Axis::X, 0.38);
@@ -111,6 +113,20 @@ impl View {
         let in_pane = kit::card(ui, "pane", right, |ui| self.pane(ui, cx, &listing));
         if let Some(action) = on_board.or(in_pane) {
             self.act(ui, cx, &listing, action);
+        }
+    }
+
+    /// Turns from "Manage hooks" to the hook that was just added there.
+    fn select_added(&mut self, listing: &Arc<Listing>) {
+        let before = self.last_shown.replace(listing.clone());
+        let Some(before) = before.filter(|before| self.pane == Pane::Settings && !Arc::ptr_eq(before, listing)) else {
+            return;
+        };
+        let known: rustc_hash::FxHashSet<_> = before.whole.handlers().map(|(_, handler)| &handler.id).collect();
+        let (old, new): (Vec<_>, Vec<_>) =
+            listing.whole.handlers().map(|(_, it)| &it.id).partition(|id| known.contains(id));
+        if let ([added], true) = (&new[..], old.len() >= known.len()) {
+            (self.selected, self.pane) = (Some(added.to_string()), Pane::Handler);
         }
     }
 

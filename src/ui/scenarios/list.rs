@@ -53,6 +53,11 @@ pub struct List {
 }
 
 impl List {
+    /// Lists every scenario again, and scrolls to the one shown.
+    pub fn unfilter(&mut self) {
+        (self.page, self.sought, self.only_failing, self.reveal) = (Page::Scenarios, String::new(), false, true);
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,

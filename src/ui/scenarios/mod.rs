@@ -232,7 +232,7 @@ impl View {
             let elsewhere = checked.case.scenario.subject.agent != cx.subject.agent;
             let fails = checked.outcome.falls_short();
             let wanders = moved && elsewhere && self.shown != Shown::Unchosen;
-            (wanders, !(fails && checked.counts(false)), elsewhere, !fails, checked.result.is_none())
+            (wanders, !(fails && checked.counts(false)), elsewhere, !fails, !checked.was_played())
         };
         if self.shown != Shown::Call && (moved || is_gone()) {
             match overview.found.families.iter().map(|family| &family.first).min_by_key(urgency) {
@@ -272,7 +272,7 @@ impl View {
         change(ui, msg!("scenarios-undo-keep", name = &name), Ok(edit));
         self.trying.take_from(cx, scenario);
         self.turn_to(Shown::Scenario { id: name, saved: true });
-        self.list.reveal = true;
+        self.list.unfilter();
         Ok(())
     }
 

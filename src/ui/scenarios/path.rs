@@ -17,7 +17,7 @@ const HEADER: f32 = 48.0;
 const INSET: f32 = 8.0;
 /// The height of a box with two lines, and with one.
 const TALL: f32 = 44.0;
-const LOW: f32 = 26.0;
+const LOW: Range<f32> = 20.0..26.0;
 const LINKS: Range<f32> = 7.0..22.0;
 
 #[derive(Clone, Debug, Default)]
@@ -135,8 +135,9 @@ impl CallPath {
             };
             HEADER + INSET - measures.link + self.stages.iter().map(of).fold(0.0, f32::max)
         };
-        let tightest = |low| Measures { width: width.floor(), height: 0.0, link: LINKS.start, low };
-        let mut measures = tightest(needed(&tightest(false)) > room.y);
+        let tightest = |plain| Measures { width: width.floor(), height: 0.0, link: LINKS.start, plain };
+        let heights = [TALL].into_iter().chain((LOW.start as u8..=LOW.end as u8).rev().map(f32::from));
+        let mut measures = heights.map(tightest).find(|it| needed(it) <= room.y).unwrap_or(tightest(LOW.end));
         let most = self.stages.iter().map(|stage| stage.nodes.len()).max().unwrap_or(1) as f32;
         measures.link = (LINKS.start + (room.y - needed(&measures)) / most).clamp(LINKS.start, LINKS.end).floor();
         Measures { height: needed(&measures).max(room.y), ..measures }
@@ -148,13 +149,14 @@ struct Measures {
     width: f32,
     height: f32,
     link: f32,
-    low: bool,
+    /// The height of a box that only passes the call on.
+    plain: f32,
 }
 
 impl Measures {
     fn of(&self, Node { step, .. }: &Node) -> f32 {
         let is_plain = step.handler.is_none() && matches!(step.effect, Effect::Pass | Effect::NotReached);
-        if self.low && is_plain { LOW } else { TALL }
+        if is_plain { self.plain } else { TALL }
     }
 }
 
@@ -260,7 +262,7 @@ impl Canvas<'_> {
             ui.painter().rect(rect, CORNER, fill, edge, StrokeKind::Inside);
         }
         let is_tall = self.measures.of(node) == TALL;
-        let first = rect.top() + if is_tall { 14.5 } else { LOW / 2.0 };
+        let first = rect.top() + if is_tall { 14.5 } else { rect.height() / 2.0 };
         let mut left = rect.left() + 10.0;
         if let Some(layer) = step.layer {
             ui.painter().circle_filled(pos2(left + 3.0, first), 3.5, colors().layer(layer));

@@ -102,6 +102,7 @@ impl Studio {
     }
 
     pub(super) fn leave_now(&mut self, ctx: &Context, leaving: Leaving) {
+        ctx.data_mut(|data| data.remove_by_type::<eframe::egui::scroll_area::State>());
         match leaving {
             Leaving::Open(opening) => self.open_now(opening),
             Leaving::Close => {
