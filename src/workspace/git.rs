@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Arc;
@@ -15,6 +16,8 @@ use super::{Backend, Disk, Entry, FilePath, MAX_FILE_BYTES, Machine, ReadError, 
 use crate::text::Msg;
 
 const MAX_LINKS: usize = 40;
+/// So few names always fit into the pipe, so asking never waits for git while git waits to be heard.
+const READ_AHEAD: usize = 60;
 
 impl Snapshot {
     /// The project `folder`, which may be any folder of a repository, at `revision`.
@@ -69,6 +72,9 @@ type Tree = Arc<BTreeMap<String, (Kind, String)>>;
 struct Objects {
     child: Child,
     answers: BufReader<ChildStdout>,
+    /// The objects whose answers are still to be read.
+    asked: VecDeque<String>,
+    last_file: String,
     trees: FxHashMap<String, Tree>,
 }
 
@@ -78,20 +84,50 @@ impl Objects {
         command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn()?;
         let answers = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Self { child, answers, trees: FxHashMap::default() })
+        Ok(Self { child, answers, asked: VecDeque::new(), last_file: String::new(), trees: FxHashMap::default() })
     }
 
     fn bytes(&mut self, id: &str) -> io::Result<Vec<u8>> {
         self.object(id).map(|(_, bytes)| bytes)
     }
 
+    /// While a folder is read from file to file, git is asked for the next ones too. That spares a wait for each.
+    fn file(&mut self, folder: &Tree, name: &str) -> io::Result<Vec<u8>> {
+        let (id, last) = (&folder[name].1, std::mem::replace(&mut self.last_file, name.to_owned()));
+        let before = folder.range::<str, _>((Unbounded, Excluded(name))).next_back();
+        if self.asked.is_empty() && before.is_some_and(|(before, _)| *before == last) {
+            let next = folder.range::<str, _>((Included(name), Unbounded)).map(|(_, entry)| entry);
+            self.ask(next.take(READ_AHEAD).take_while(|(kind, _)| *kind == Kind::File).map(|(_, id)| &**id))?;
+        }
+        self.bytes(id)
+    }
+
+    fn ask<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> io::Result<()> {
+        let mut lines = String::new();
+        for name in names {
+            lines.extend([name, "\n"]);
+            self.asked.push_back(name.to_owned());
+        }
+        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(lines.as_bytes())
+    }
+
     /// The id and contents of the object that git knows by this name.
     fn object(&mut self, name: &str) -> io::Result<(String, Vec<u8>)> {
-        let missing = || io::Error::other(format!("git has no object {name}"));
         if name.contains('\n') {
-            return Err(missing());
+            return Err(io::ErrorKind::InvalidInput.into());
         }
-        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(format!("{name}\n").as_bytes())?;
+        while let Some(asked) = self.asked.pop_front() {
+            let answer = self.answer(&asked);
+            if asked == name {
+                return answer;
+            }
+        }
+        self.ask([name].into_iter())?;
+        self.object(name)
+    }
+
+    fn answer(&mut self, name: &str) -> io::Result<(String, Vec<u8>)> {
+        let missing = || io::Error::other(format!("git has no object {name}"));
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
         // `ID TYPE SIZE`, or the name and a word of complaint.
@@ -136,7 +172,8 @@ impl Objects {
 
 impl Drop for Objects {
     fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
+        // It only reads, and may be stuck on answers that nobody wants.
+        let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }
@@ -150,7 +187,8 @@ struct Revision {
 }
 
 enum Found {
-    File(String),
+    /// By its folder and name.
+    File(Tree, String),
     /// With the path that leads to it through no link.
     Folder(String, PathBuf),
     /// Not in the repository.
@@ -178,7 +216,7 @@ impl Revision {
                     tree = parent;
                 }
                 name => match objects.tree(&tree)?.get(name).cloned().ok_or(io::ErrorKind::NotFound)? {
-                    (Kind::File, id) if parts.is_empty() => return Ok(Found::File(id)),
+                    (Kind::File, _) if parts.is_empty() => return Ok(Found::File(objects.tree(&tree)?, part)),
                     (Kind::File, _) => return Err(io::ErrorKind::NotFound.into()),
                     (Kind::Submodule, _) => return Err(io::Error::other("it is in a submodule")),
                     (Kind::Folder, id) => {
@@ -207,8 +245,8 @@ impl Backend for Revision {
         match self.find(path, absolute).map_err(failed)? {
             Found::Outside(real) => Disk.read(path, &real),
             Found::Folder(..) => Err(ReadError::Unreadable(msg!("file-not-regular", file = path))),
-            Found::File(id) => {
-                self.objects.lock().bytes(&id).and_then(|bytes| io::read_to_string(&*bytes)).map_err(failed)
+            Found::File(folder, name) => {
+                self.objects.lock().file(&folder, &name).and_then(|bytes| io::read_to_string(&*bytes)).map_err(failed)
             }
         }
     }

@@ -21,8 +21,8 @@ export-comparison = Comparison
 export-names = Tool names
 export-not-wider = Reopened as { $runtime }, no agent has more tools or subagents than in its source. Some have fewer: see the last list.
 export-losses = { $count ->
-        [one] { $runtime } cannot enforce one rule of this policy. { $first }
-       *[other] { $runtime } cannot enforce { $count } rules of this policy, among them this one. { $first }
+        [one] { $runtime } cannot enforce one rule of this policy.
+       *[other] { $runtime } cannot enforce { $count } rules of this policy.
     }
 export-some-wider = Reopened as { $runtime }, some agents can do more than in the source. Change the policy, or accept each difference.
 export-accept = Accept: { $difference }

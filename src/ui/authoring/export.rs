@@ -162,10 +162,7 @@ fn choose_main(ui: &mut Ui, export: &Export, main: &mut Option<Arc<str>>) {
 
 fn done(ui: &mut Ui, folder: &std::path::Path, export: &Export) {
     kit::banner(ui, Tone::Good, |ui| kit::paragraph(ui, t!("export-written", folder = folder.display().to_string())));
-    preview::losses(ui, export);
-    kit::dialog_body(ui, |ui| {
-        preview::list(ui, &t!("export-next-steps"), Tone::Plain, export.next_steps.iter().cloned())
-    });
+    kit::dialog_body(ui, |ui| preview::losses_and_next_steps(ui, export));
     let buttons = |ui: &mut Ui| {
         let open = kit::confirm(ui, t!("export-open"), true);
         if open {

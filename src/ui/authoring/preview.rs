@@ -86,7 +86,7 @@ impl Preview {
 }
 
 /// A heading with its lines, if there are any.
-pub fn list(ui: &mut Ui, heading: &str, tone: Tone, lines: impl Iterator<Item = Msg>) {
+fn list(ui: &mut Ui, heading: &str, tone: Tone, lines: impl Iterator<Item = Msg>) {
     section(ui, heading, lines, |ui, line| drop(kit::marked(ui, tone, |ui| kit::paragraph(ui, tr(&line)))));
 }
 
@@ -105,13 +105,17 @@ fn section<T>(ui: &mut Ui, heading: &str, items: impl Iterator<Item = T>, mut sh
     });
 }
 
-/// Says that the runtime cannot enforce everything, and names the first such rule.
-pub fn losses(ui: &mut Ui, export: &Export) {
-    if let Some(first) = export.unenforced.first() {
-        let (runtime, count) = (export.table.target.dialect.runtime, export.unenforced.len());
-        let text = t!("export-losses", runtime = runtime, count = count, first = first);
+pub fn warn_of_losses(ui: &mut Ui, export: &Export) {
+    if let count @ 1.. = export.unenforced.len() {
+        let text = t!("export-losses", runtime = export.table.target.dialect.runtime, count = count);
         kit::banner(ui, Tone::Caution, |ui| kit::paragraph(ui, text));
     }
+}
+
+pub fn losses_and_next_steps(ui: &mut Ui, export: &Export) {
+    let heading = t!("export-unenforced", runtime = export.table.target.dialect.runtime);
+    list(ui, &heading, Tone::Caution, export.unenforced.iter().cloned());
+    list(ui, &t!("export-next-steps"), Tone::Plain, export.next_steps.iter().cloned());
 }
 
 fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
@@ -123,7 +127,7 @@ fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
         (false, _) => (Tone::Bad, t!("export-some-wider", runtime = runtime)),
     };
     kit::banner(ui, tone, |ui| kit::paragraph(ui, verdict));
-    losses(ui, export);
+    warn_of_losses(ui, export);
     export.caution.iter().for_each(|caution| kit::note(ui, Tone::Caution, tr(caution)));
     if wider.len() > MOST_LINES {
         wider.sort_by_key(|difference| accepted.contains(&difference.id));
@@ -137,8 +141,7 @@ fn comparison(ui: &mut Ui, export: &Export, accepted: &mut BTreeSet<String>) {
             kit::line(ui, if on { t!("export-accepted", difference = text) } else { tr(&text) });
         });
     });
-    list(ui, &t!("export-unenforced", runtime = runtime), Tone::Caution, export.unenforced.iter().cloned());
-    list(ui, &t!("export-next-steps"), Tone::Plain, export.next_steps.iter().cloned());
+    losses_and_next_steps(ui, export);
     // Last, since it is the one list that can be long and asks nothing of the reader.
     list(ui, &t!("export-narrower"), Tone::Plain, narrower.into_iter().map(Difference::describe));
 }

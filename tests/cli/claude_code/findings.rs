@@ -92,9 +92,11 @@ fn covered_rules_name_the_rule_that_covers_them() {
             json!([wide])
         );
         assert_eq!(
-            findings(&with_rules(json!({ "allow": [wide], "ask": [narrow] })))
-                .iter()
-                .find(|f| !["cc-rule-dodged", "cc-rule-any-command"].contains(&f.id)),
+            findings(&with_rules(json!({ "allow": [wide], "ask": [narrow] }))).iter().find(|f| ![
+                "cc-rule-dodged",
+                "cc-rule-any-command"
+            ]
+            .contains(&f.id)),
             None
         );
     }
