@@ -139,6 +139,7 @@ fn edit_in_form(window: &mut Driver) {
         window.rest();
         let (removal, _) = entry_of_longest_list(window);
         let ms = shown(window, Request::Edit(Proposal::new(Msg::default(), removal)));
+        window.work_until(|_| false);
         window.rest();
         // The edit may be waiting for the user's word.
         window.press(Key::Escape);
