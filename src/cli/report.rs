@@ -37,7 +37,10 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
     let text = match args.common.format {
         Format::Csv => {
             let matrix = Matrix::of(&*project.policy, &cancel);
-            matrix.csv(&matrix.select(&Filter::default()), lang)
+            let mut selection = matrix.select(&Filter::default());
+            // So that two such files compare column by column.
+            selection.tools.sort_unstable();
+            matrix.csv(&selection, lang)
         }
         Format::Json => format!("{:#}\n", to_json(&project)),
         _ => {
