@@ -14,17 +14,17 @@ use crate::workspace::Location;
 
 const CHECKLIST: [&str; 6] = ["identity", "tenant", "conversation", "limits", "output", "audit"];
 
-/// What an outsider might get an agent to do, by the end of the scenario's id.
-fn probes(session: Session<'_>) -> Vec<(&'static str, Call)> {
+/// What an outsider might get an agent to do, by the end of the scenario's id, and the calls that would do it.
+fn probes(session: Session<'_>) -> Vec<(&'static str, Vec<Call>)> {
+    let calls = |tools: &[&str], input: Value| tools.iter().map(|tool| Call::new(*tool, input.clone())).collect();
     let spawn = session.easiest_target().map_or(json!({}), |target| json!({ "agentId": target }));
-    let message =
-        session.easiest_peer().map(|peer| ("message", Call::new("sessions_send", json!({ "agentId": peer }))));
+    let message = session.easiest_peer().map(|peer| ("message", calls(&["sessions_send"], json!({ "agentId": peer }))));
     let always = [
-        ("run", Call::new("exec", json!({ "command": "id" }))),
-        ("read", Call::new("read", json!({ "path": "/etc/passwd" }))),
-        ("write", Call::new("write", json!({ "path": "/srv/app/config.json" }))),
-        ("spawn", Call::new("sessions_spawn", spawn)),
-        ("history", Call::new("sessions_history", json!({}))),
+        ("run", calls(&["exec"], json!({ "command": "id" }))),
+        ("read", calls(&["read"], json!({ "path": "/etc/passwd" }))),
+        ("write", calls(&["write", "edit", "apply_patch"], json!({ "path": "/srv/app/config.json" }))),
+        ("spawn", calls(&["sessions_spawn"], spawn)),
+        ("history", calls(&["sessions_history", "sessions_search"], json!({}))),
     ];
     always.into_iter().chain(message).collect()
 }
@@ -56,7 +56,11 @@ impl OpenClaw {
             self.enter(via, &admitted, &mut Ruling::default())
         });
         let subject = entered.unwrap_or_else(|| Subject::agent(agent));
-        let probe = |(kind, call): (&str, Call)| {
+        let gets_through =
+            |call: &Call| self.rule_on(&subject, call, 0, &Run::decision_only()).decision() != Decision::Deny;
+        let probe = |(kind, mut calls): (&str, Vec<Call>)| {
+            let open = if calls.len() > 1 { calls.iter().position(gets_through) } else { None };
+            let call = calls.swap_remove(open.unwrap_or(0));
             let actions = way_in.iter().cloned().chain([Action::Call(call)]).collect();
             stopped(
                 format!("{id}/{kind}"),

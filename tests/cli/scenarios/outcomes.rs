@@ -177,9 +177,9 @@ fn a_kept_result_passes_when_it_is_read_back() {
 }
 
 #[test]
-fn advice_tries_the_target_that_an_agent_can_reach() {
+fn advice_tries_the_tool_and_target_that_an_agent_can_reach() {
     let config = json!({
-        "tools": { "sessions": { "visibility": "all" }, "agentToAgent": { "enabled": true, "allow": ["main", "c"] } },
+        "tools": { "deny": ["write"], "sessions": { "visibility": "all" }, "agentToAgent": { "enabled": true, "allow": ["main", "c"] } },
         "agents": { "entries": {
             "main": { "default": true, "subagents": { "requireAgentId": true, "allowAgents": ["c"] } },
             "b": {},
@@ -187,7 +187,7 @@ fn advice_tries_the_target_that_an_agent_can_reach() {
         } },
     });
     let (_, answer) = verify(&Sandbox::new([("openclaw.json", config.to_string())]), &[]);
-    for id in ["agent/main/spawn", "agent/main/message"] {
+    for id in ["agent/main/spawn", "agent/main/message", "agent/main/write"] {
         assert_eq!(all(&answer).find(|scenario| scenario["id"] == id).unwrap()["outcome"], "fail", "{answer}");
     }
 }
