@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
             "files": export.files.0.keys().collect::<Vec<_>>(),
             "names": names,
             "caution": export.caution,
-        "differences": export.differences,
+            "differences": export.differences,
             "unenforced": export.unenforced,
             "next_steps": export.next_steps,
         })));

@@ -37,10 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<bool> {
     let text = match args.common.format {
         Format::Csv => {
             let matrix = Matrix::of(&*project.policy, &cancel);
-            let mut selection = matrix.select(&Filter::default());
-            // So that two such files compare column by column.
-            selection.tools.sort_unstable();
-            matrix.csv(&selection, lang)
+            matrix.csv(&matrix.select(&Filter::default()), lang)
         }
         Format::Json => format!("{:#}\n", to_json(&project)),
         _ => {

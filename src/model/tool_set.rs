@@ -1,5 +1,6 @@
 //! Every tool as one session sees it. A review asks this of each session, so it is kept in bits.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -8,6 +9,12 @@ use super::{Access, Layer, Region, ToolState};
 
 /// Sorted. A policy hands the same allocation to all its subjects, so that sets compare quickly.
 pub type ToolNames = Arc<[Arc<str>]>;
+
+/// The indices of the names that start so.
+pub fn names_starting(names: &ToolNames, stem: &str) -> Range<usize> {
+    let first = names.partition_point(|name| **name < *stem);
+    first..first + names[first..].partition_point(|name| name.starts_with(stem))
+}
 
 /// The access to each tool of a list of names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

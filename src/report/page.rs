@@ -1,6 +1,5 @@
 //! The whole review as one HTML page that needs nothing else.
 
-use fixedbitset::FixedBitSet;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Map, Value, json};
@@ -9,7 +8,7 @@ use super::chain;
 use super::changes::EXAMPLES_SHOWN;
 use crate::analysis::chain::Board;
 use crate::analysis::review::{
-    Capabilities, Changes, Findings, Matrix, Secrets, capabilities, findings, not_checked, session_name,
+    Capabilities, Changes, Findings, Matrix, Row, Secrets, capabilities, findings, not_checked, session_name,
 };
 use crate::analysis::scenarios::{Checked, Outcome, Verification};
 use crate::analysis::{Project, venn};
@@ -188,7 +187,7 @@ impl Writer<'_> {
         let (mut tables, mut cells, mut shown) = (Vec::new(), 0, 0);
         for rows in matrix.rows.chunks(AGENTS_IN_A_TABLE) {
             let mut alike: indexmap::IndexMap<Vec<usize>, Vec<Value>> = indexmap::IndexMap::new();
-            for tool in rows.iter().fold(FixedBitSet::new(), |any, row| &any | &row.cells.open()).ones() {
+            for tool in Row::held_by(rows).ones() {
                 let column = rows.iter().map(|row| row.cells.get(tool) as usize).collect();
                 alike.entry(column).or_default().push(self.text(&matrix.tools[tool]));
             }

@@ -63,6 +63,13 @@ impl Access {
     }
 }
 
+impl Row {
+    /// The tools that at least one of the rows has.
+    pub fn held_by<'a>(rows: impl IntoIterator<Item = &'a Self>) -> FixedBitSet {
+        rows.into_iter().fold(FixedBitSet::new(), |any, row| &any | &row.cells.open())
+    }
+}
+
 impl Matrix {
     pub fn of(policy: &dyn Policy, cancel: &Cancel) -> Self {
         let (subjects, in_tree) = sessions::all(policy);
@@ -96,9 +103,6 @@ impl Matrix {
             });
             tools.retain(|tool| found.contains(*tool));
         }
-        let mut held = FixedBitSet::new();
-        rows.iter().for_each(|row| held.union_with(&self.rows[*row].cells.open()));
-        tools.sort_by_key(|tool| !held.contains(*tool));
         match filter.order {
             Order::Tree => {}
             Order::Name => rows.sort_by_cached_key(|row| self.rows[*row].name.to_lowercase()),
@@ -112,6 +116,13 @@ impl Matrix {
             }
         }
         Selection { rows, tools }
+    }
+
+    /// Moves the tools that none of its agents has to the end.
+    pub fn held_first(&self, mut selection: Selection) -> Selection {
+        let held = Row::held_by(selection.rows.iter().map(|row| &self.rows[*row]));
+        selection.tools.sort_by_key(|tool| !held.contains(*tool));
+        selection
     }
 
     /// One line for each agent. No name in it is taken for a formula by a spreadsheet.

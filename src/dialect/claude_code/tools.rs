@@ -10,7 +10,7 @@ use super::agents::{Entry, GENERAL_PURPOSE};
 use super::catalog::{CATALOG, edits_files, governor, mcp_server};
 use super::rules::{List, Pattern, Rule};
 use super::session::{MAX_DEPTH, Mode, Session};
-use crate::model::{Access, Layer, Region, Subject, ToolSet, ToolState};
+use crate::model::{Access, Layer, Region, Subject, ToolSet, ToolState, names_starting};
 use crate::text::Msg;
 
 const MCP: &str = "mcp__";
@@ -28,10 +28,8 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// The indices of the names that start so.
     pub fn starting(&self, stem: &str) -> Range<usize> {
-        let first = self.names.partition_point(|name| **name < *stem);
-        first..first + self.names[first..].partition_point(|name| name.starts_with(stem))
+        names_starting(&self.names, stem)
     }
 }
 

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::{ALL_MCP, ALL_PLUGINS, CATALOG, canonical};
 use super::config::{Config, Read};
 use super::plugins::{Plugin, PluginTool};
+use crate::model::names_starting;
 
 /// Indexes into [`Inventory::names`]. One more bit, [`Inventory::unnamed`], stands for any plugin tool named nowhere.
 pub type Tools = FixedBitSet;
@@ -171,8 +172,7 @@ impl Inventory {
     pub fn near(&self, pattern: &str) -> impl Iterator<Item = usize> {
         let (start, end) =
             (pattern.split('*').next().unwrap_or_default(), pattern.rsplit('*').next().unwrap_or_default());
-        let first = self.names.partition_point(|name| &**name < start);
-        let starting = first..first + self.names[first..].partition_point(|name| name.starts_with(start));
+        let starting = names_starting(&self.names, start);
         let backwards = |index: &usize| self.names[*index].bytes().rev();
         let by_ending = self.by_ending.get_or_init(|| {
             let mut order: Vec<usize> = (0..self.names.len()).collect();

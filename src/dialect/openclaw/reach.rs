@@ -75,8 +75,10 @@ impl<'a> Session<'a> {
 
     /// An agent that it may spawn by name, if it cannot spawn without naming one.
     pub fn easiest_target(self) -> Option<&'a str> {
-        let agents = self.config.agents().filter(|_| !self.may_spawn(None));
-        agents.map(|agent| agent.id).find(|id| self.may_spawn(Some(id)))
+        if self.may_spawn(None) {
+            return None;
+        }
+        self.config.agents().map(|agent| agent.id).find(|id| self.may_spawn(Some(id)))
     }
 
     /// Another agent, and if possible one that `tools.agentToAgent.allow` admits.

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::catalog::WRITING_TOOLS;
 use super::config::Read;
 use super::ruling::{Ruling, check};
 use super::session::{Session, child_of};
@@ -22,7 +23,7 @@ fn probes(session: Session<'_>) -> Vec<(&'static str, Vec<Call>)> {
     let always = [
         ("run", calls(&["exec"], json!({ "command": "id" }))),
         ("read", calls(&["read"], json!({ "path": "/etc/passwd" }))),
-        ("write", calls(&["write", "edit", "apply_patch"], json!({ "path": "/srv/app/config.json" }))),
+        ("write", calls(&WRITING_TOOLS, json!({ "path": "/srv/app/config.json" }))),
         ("spawn", calls(&["sessions_spawn"], spawn)),
         ("history", calls(&["sessions_history", "sessions_search"], json!({}))),
     ];

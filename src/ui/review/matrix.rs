@@ -57,7 +57,9 @@ impl Page {
         let [left, right] = super::halves(ui, "review-matrix", 0.72);
         kit::card(ui, "matrix", left, |ui| {
             let copy = controls(ui, &mut self.filter);
-            let selection = &*self.selection.get((*revision, self.filter.clone()), || matrix.select(&self.filter));
+            let selection = &*self
+                .selection
+                .get((*revision, self.filter.clone()), || matrix.held_first(matrix.select(&self.filter)));
             let (agents, tools) = (selection.rows.len(), selection.tools.len());
             if copy {
                 ui.copy_text(matrix.csv(selection, kit::lang()));
